@@ -1,0 +1,1 @@
+"""Finds, names and recognises the activities that a home's sensors can tell apart."""

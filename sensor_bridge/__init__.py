@@ -1,0 +1,1 @@
+"""Reads sensors and streams their frames to an engine."""
