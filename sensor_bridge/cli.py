@@ -15,9 +15,12 @@ from typer import Argument, Option
 
 from sensor_bridge import playback, simulator
 from sensor_bridge.bridge import Bridge
+from sensor_bridge.driver import missing_library
 from sensor_bridge.drivers import all_drivers
 from sensor_bridge.errors import InputError
-from sensor_bridge.recordings import read_recording
+from sensor_bridge.messages import Reading
+from sensor_bridge.recordings import read_recording, write_recording
+from sensor_bridge.tables import write_table
 from sensor_bridge.uplink import Uplink
 
 app = typer.Typer(
@@ -41,6 +44,54 @@ def run(
     """Stream the devices that are set up for this bridge to an engine."""
     bridge = Bridge(engine, _read_token(token_file), name, all_drivers())
     _run_until_stopped(bridge.run(), until_input_closes)
+
+
+@app.command()
+def devices() -> None:
+    """List what is plugged in, under each driver that might read it. Nothing is opened."""
+    header = ["driver", "address", "label"]
+    rows = [
+        [name, found.address, found.label]
+        for name, driver in all_drivers().items()
+        for found in driver.addresses()
+    ]
+    if sys.stdout.isatty():
+        from rich import print as show
+        from rich.table import Column, Table
+
+        table = Table(*(Column(name, overflow="fold") for name in header), box=None)
+        for row in rows:
+            table.add_row(*row)
+        show(table)
+    else:
+        write_table(sys.stdout, header, rows)
+
+
+@app.command()
+def replay(
+    driver: Annotated[str, Argument(help="ti-mmwave, rplidar, ld2450, lepton, mlx90640 or sensor-logger.")],
+    capture: Annotated[Path, Argument(help="What the device sent.")],
+    out: Annotated[Path, Option(help="The recording to make or add to.")],
+    config: Annotated[Path | None, Option(help="The .cfg file that a TI radar was running.")] = None,
+    signs: Annotated[str | None, Option(help="Sensor Logger's convention: ios or android.")] = None,
+    room: Annotated[str, Option(help="Where the device was.")] = "",
+    name: Annotated[str | None, Option(help="The device's id, by default the driver's name.")] = None,
+) -> None:
+    """Decode a capture into a recording, with the live driver's parser."""
+    drivers = all_drivers()
+    if driver not in drivers or (decode := drivers[driver].replay) is None:
+        able = ", ".join(each.name for each in drivers.values() if each.replay)
+        raise InputError(f"no driver named {driver} replays captures; choose from {able}")
+    chosen = {option: str(value) for option, value in {"config": config, "signs": signs}.items() if value}
+    try:
+        sensors = decode(capture, drivers[driver].complete(chosen))
+    except ImportError as error:
+        raise InputError(missing_library(error, driver)) from error
+    device = name or driver.replace("-", "_")
+    readings = [Reading(f"{device}_{frames.modality}", room, frames) for frames in sensors]
+    write_recording(out, readings)
+    summary = ([each.sensor, each.frames.modality, str(len(each.frames))] for each in readings)
+    write_table(sys.stdout, ["id", "modality", "frames"], summary)
 
 
 @app.command()

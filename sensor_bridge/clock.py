@@ -2,12 +2,22 @@
 
 import time
 
+import numpy as np
+from msgspec.structs import replace
+
+from sensor_bridge.frames import Frames
+
 _BOOT_TIME = time.time() - time.monotonic()
 
 
 def now() -> float:
     """Unix time that never jumps: a Raspberry Pi sets its clock some while after it boots."""
     return _BOOT_TIME + time.monotonic()
+
+
+def spread(frames: Frames, after: float, until: float) -> Frames:
+    """Times frames that arrived at some point between two looks at a device."""
+    return replace(frames, t=after + (until - after) / len(frames) * np.arange(1, len(frames) + 1))
 
 
 def corrected_offset(offset: float, *, sent: float, engine_time: float, received: float) -> float:

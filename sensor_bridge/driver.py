@@ -17,13 +17,17 @@ class DeviceError(Exception):
     """A device is misbehaving. The message is one line that says how."""
 
 
+def missing_library(error: ImportError, driver: str) -> str:
+    return f"{error}; install activity-discovery[{driver}]"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Driver:
     """A kind of device.
 
     `addresses` lists candidates without opening any. `stream` opens one and yields what has arrived, timed
     by `clock.now`, several times a second even if that is nothing; closing it stops the device. `replay`
-    decodes a capture with the same parser, timed by the capture's own clock or else from zero.
+    decodes a capture with the same parser, into one batch per modality.
     """
 
     name: str

@@ -9,14 +9,14 @@ from contextlib import closing
 
 from sensor_bridge import clock
 from sensor_bridge.backoff import Backoff
-from sensor_bridge.driver import DeviceError, Driver
+from sensor_bridge.driver import DeviceError, Driver, missing_library
 from sensor_bridge.errors import InputError
 from sensor_bridge.messages import Device, DeviceStatus, Reading
 
 SILENCE_SECONDS = 10.0
 WEDGED_SECONDS = 60.0
 LONGEST_RETRY_SECONDS = 30.0
-STOPPING_SECONDS = 2.0
+STOPPING_SECONDS = 4.0
 CHECK_SECONDS = 0.5
 MOST_WEDGED_THREADS = 3
 
@@ -71,7 +71,7 @@ class Watch:
         try:
             self._forward_frames(stop)
         except ImportError as error:
-            self._report(f"{error.name} cannot be loaded; install activity-discovery[{self.device.driver}]")
+            self._report(missing_library(error, self.device.driver))
         except (DeviceError, InputError, OSError) as error:
             self._report(str(error))
         except Exception as error:  # Hardware libraries raise what they like, and the device may yet recover.
