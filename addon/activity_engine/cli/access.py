@@ -1,0 +1,77 @@
+"""A home for a command to work on: directly, or through the engine that serves its folder."""
+
+import json
+import urllib.error
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from sensor_bridge.errors import InputError
+from sensor_bridge.packing import pack, unpack
+
+from ..answers import Answer
+from ..features import History
+from ..folder import TOKEN, claim
+from ..home import DATABASE, Home
+from ..learning import Knowledge, Report, Study
+from ..moments import Question
+from ..recording import format_time, parse_time
+
+
+class LocalHome(Home):
+    def questions(self, count: int, report: Report) -> list[Question]:
+        return Study(self).questions(count, report)
+
+    def knowledge(self, report: Report) -> Knowledge:
+        return Knowledge.of(self.outline().tree, Study(self).learn(report))
+
+
+class ServedHome:
+    def __init__(self, url: str, token: str) -> None:
+        self._url, self._token = url, token
+        # The engine is on this machine, and the token is for no proxy's eyes.
+        self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def import_history(self, history: History) -> None:
+        self._request("history", pack(history))
+
+    def answer(self, answers: Sequence[Answer]) -> None:
+        rows = [
+            msgspec.structs.asdict(a) | {"start": format_time(a.start), "end": format_time(a.end)}
+            for a in answers
+        ]
+        self._request("answers", msgspec.json.encode(rows))
+
+    def questions(self, count: int, _: Report) -> list[Question]:
+        rows = json.loads(self._request(f"questions?count={count}"))
+        return [Question(parse_time(row["start"]), parse_time(row["end"]), row["room"]) for row in rows]
+
+    def knowledge(self, _: Report) -> Knowledge:
+        return unpack(self._request("knowledge"), Knowledge)
+
+    def _request(self, path: str, body: bytes | None = None) -> bytes:
+        request = urllib.request.Request(
+            f"{self._url}/api/{path}", body, {"Authorization": f"Bearer {self._token}"}
+        )
+        try:
+            with self._opener.open(request) as response:
+                return bytes(response.read())
+        except urllib.error.HTTPError as error:
+            raise InputError(json.load(error)["error"]) from error
+        except OSError as error:
+            raise InputError(f"the engine at {self._url} does not answer: {error}") from error
+
+
+@contextmanager
+def open_home(folder: Path, *, create: bool = False) -> Iterator[LocalHome | ServedHome]:
+    if not create and not (folder / DATABASE).exists():
+        raise InputError(f"{folder}: there is no home here yet; import a recording first")
+    with claim(folder) as address:
+        if address:
+            yield ServedHome(address, (folder / TOKEN).read_text().strip())
+        else:
+            with closing(LocalHome(folder)) as home:
+                yield home

@@ -1,0 +1,142 @@
+"""The commands. Each reads and checks all its input before it touches the home."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sensor_bridge.errors import InputError
+
+from ..answers import read_answers
+from ..episodes import replay
+from ..features import READERS, History, digest, occupied_time
+from ..learning import Knowledge
+from ..moments import MOST_QUESTIONS
+from ..recogniser import Reliability
+from ..recording import format_time, read_recording
+from ..tree import Kind, Tree
+from .access import open_home
+from .output import progress, say, show
+
+Data = Annotated[Path, typer.Option(metavar="DIR", help="The home's data folder.")]
+Source = Annotated[Path, typer.Argument(metavar="RECORDING", help="A recording's folder, or a history CSV.")]
+
+app = typer.Typer(
+    help="Find, name and recognise the activities in a home.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command()
+def serve(
+    data: Data,
+    port: Annotated[int, typer.Option(min=0, max=65_535)] = 8099,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+) -> None:
+    """Run the engine."""
+    import asyncio
+
+    from ..server.serving import serve  # The other commands start faster without aiohttp.
+
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    asyncio.run(serve(data, host, port))
+
+
+@app.command("import")
+def import_recording(recording: Source, data: Data) -> None:
+    """Add a recording to the home's history."""
+    history = occupied_time(_read_history(recording))
+    with open_home(data, create=True) as home, progress("Storing"):
+        home.import_history(history)
+    say(
+        f"Imported {len(history.sensors)} sensors, {format_time(history.start)} to {format_time(history.end)}."
+    )
+
+
+@app.command()
+def questions(data: Data, count: Annotated[int, typer.Option(min=0, max=MOST_QUESTIONS)] = 10) -> None:
+    """List the moments that are most worth naming next."""
+    with open_home(data) as home, progress("Finding key moments") as report:
+        found = home.questions(count, report)
+    show(["start", "end", "room"], [(format_time(q.start), format_time(q.end), q.room) for q in found])
+    if len(found) < count:
+        say("There is nothing more to ask about until there is more history.")
+
+
+@app.command()
+def answer(
+    file: Annotated[Path, typer.Argument(help="CSV of start,end,room,zone,activity.")], data: Data
+) -> None:
+    """Learn from answers, and list what is now known."""
+    answers = read_answers(file)
+    with open_home(data) as home, progress("Learning") as report:
+        try:
+            home.answer(answers)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from error
+        knowledge = home.knowledge(report)
+    show(["room", "activity", "answers", "reliability", "note"], _standing(knowledge))
+    say(f"Stored {len(answers)} answers.")
+
+
+@app.command()
+def recognize(recording: Source, data: Data) -> None:
+    """List a recording's episodes as the entities would have shown them."""
+    history = _read_history(recording)
+    with open_home(data) as home, progress("Loading models") as report:
+        knowledge = home.knowledge(report)
+    tree, rows = Tree(knowledge.nodes), []
+    taught = {room: model for room, model in knowledge.models.items() if model.recogniser}
+    known = {id for model in taught.values() for id in model.layout.sensors}
+    if not taught:
+        say("Nothing has been learned yet: answer some questions first.")
+    elif not known & {sensor.id for sensor in history.sensors}:
+        raise InputError(f"{recording}: has none of the sensors that this home was taught with")
+    with progress("Recognising") as report:
+        for done, (room, model) in enumerate(taught.items()):
+            for start, end, now in replay(model, history):
+                rows.append(
+                    (format_time(start), format_time(end), room, tree.name(now.zone), tree.name(now.activity))
+                )
+                report((done + (end - history.start) / (history.end - history.start)) / len(taught))
+    show(["start", "end", "room", "zone", "activity"], sorted(rows))
+
+
+def _read_history(path: Path) -> History:
+    with progress("Reading") as report:
+        recording = read_recording(path)
+        history = digest(recording, report)
+    for id, frames in recording.frames.items():
+        if frames.modality not in READERS:
+            say(f"Leaving out {id}: {frames.modality} is not used for recognition.")
+    return history
+
+
+def _standing(knowledge: Knowledge) -> list[tuple[str, ...]]:
+    tree, rows = Tree(knowledge.nodes), list[tuple[str, ...]]()
+    for room, model in knowledge.models.items():
+        for node in tree.of(room, Kind.ACTIVITY):
+            if node.merged_into is None:
+                one = model.reliability.get(node.id, Reliability())
+                rows.append(
+                    (
+                        room,
+                        node.name,
+                        str(one.answers),
+                        "" if one.score is None else f"{one.score:.2f}",
+                        _note(one, tree),
+                    )
+                )
+    return rows
+
+
+def _note(reliability: Reliability, tree: Tree) -> str:
+    if not reliability.answers:
+        return "no sensor data at the times answered; check their time zone"
+    if reliability.answers_needed:
+        return f"still learning: needs {reliability.answers_needed} more"
+    return f"hard to tell from {tree.name(reliability.confused_with)}" if reliability.confused_with else ""

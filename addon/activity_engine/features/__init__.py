@@ -1,0 +1,36 @@
+"""From frames and states to the numbers that describe a room at each tick.
+
+frames → a reader's values per frame → signals per tick (what is stored) → features over windows
+"""
+
+from .history import History, digest
+from .layout import Layout, survey
+from .observer import CONTEXT, MEMORY, VISIT_GAP, Blocks, Observer
+from .occupied import LEAD_IN, occupied_time
+from .signals import TICK, Signals
+from .readers import READERS
+from .spans import Spans
+from .summariser import Summariser
+from .tracks import GRACE
+from .windows import WINDOW
+
+__all__ = [
+    "CONTEXT",
+    "GRACE",
+    "LEAD_IN",
+    "MEMORY",
+    "READERS",
+    "TICK",
+    "VISIT_GAP",
+    "WINDOW",
+    "Blocks",
+    "History",
+    "Layout",
+    "Observer",
+    "Signals",
+    "Spans",
+    "Summariser",
+    "digest",
+    "occupied_time",
+    "survey",
+]

@@ -1,0 +1,99 @@
+"""A room as its sensors show it. Live or in replay, what is said of a tick rests only on what came before."""
+
+import numpy as np
+
+from ..recording import StateLog
+from .history import History
+from .layout import Layout
+from .profiles import Profile
+from .signals import TICK
+from .spans import Spans
+from .tracks import GRACE, Track, log_age
+from .windows import WINDOW, latest_rows, window_features, window_width
+
+VISIT_GAP = 300.0
+MEMORY = 12 * 3600.0
+"""How far back states matter."""
+
+ENTITIES, CONTEXT = "/entities", "/context"  # No sensor's id holds a slash.
+
+Blocks = dict[str, np.ndarray]
+"""Features by source, a row per tick. A row that starts with NaN is missing."""
+
+_FAST_WINDOWS = np.array([WINDOW, 30.0])
+_SLOW_WINDOWS = np.array([30.0, 120.0, 600.0])
+_NO_STATES = StateLog.of([], [])
+
+
+class Observer:
+    def __init__(self, layout: Layout, history: History) -> None:
+        self.layout, self.history = layout, history
+        self._tracks: dict[str, Track] = {}
+
+    @property
+    def tracks(self) -> list[Track]:
+        return [self._track(profile) for profile in self.layout.entities]
+
+    def signs(self, gap: float = 0.0) -> Spans:
+        """When a sensor showed someone in the room, across pauses of up to `gap`."""
+        spans = [track.signs for track in self.tracks]
+        for id in self.layout.fixed_sensors:
+            if signals := self.history.signals.get(id):
+                # A sensor that saw someone is believed until it reports again, or goes missing.
+                until = np.minimum(np.append(signals.t[1:] - TICK, np.inf), signals.t + WINDOW)
+                spans.append(Spans(signals.t[signals.present], until[signals.present]))
+        return Spans.union(spans, gap)
+
+    def signs_elsewhere(self) -> list[Spans]:
+        rooms = self.layout.neighbours.values()
+        return [Spans.union(self._track(profile).signs for profile in profiles) for profiles in rooms]
+
+    def silence(self, ticks: np.ndarray) -> np.ndarray:
+        """Seconds for which none of the room's own sensors has been in touch."""
+        silence = np.full(len(ticks), np.inf)
+        for track in self.tracks:
+            lost = track.online.since(ticks)
+            silence = np.minimum(silence, np.where(lost > 0, lost + GRACE, 0))
+        for id in self.layout.fixed_sensors:
+            if signals := self.history.signals.get(id):
+                silence = np.minimum(silence, latest_rows(signals, ticks)[1])
+        return silence
+
+    def features(self, ticks: np.ndarray) -> Blocks:
+        blocks = {id: self._signal_features(id, ticks) for id in self.layout.signals}
+        if self.layout.entities:
+            blocks[ENTITIES] = self._entity_features(ticks)
+        if not self.layout.is_fast:
+            blocks[CONTEXT] = self._context(ticks)
+        return blocks
+
+    def _signal_features(self, id: str, ticks: np.ndarray) -> np.ndarray:
+        names = self.layout.signals[id]
+        if signals := self.history.signals.get(id):
+            return window_features(signals, names, ticks)
+        return np.full((len(ticks), window_width(names)), np.nan, np.float32)
+
+    def _entity_features(self, ticks: np.ndarray) -> np.ndarray:
+        tracks = self.tracks
+        windows = _FAST_WINDOWS if self.layout.is_fast else _SLOW_WINDOWS
+        signs = Spans.union(track.signs for track in tracks)
+        columns = [log_age(signs.since(ticks)), log_age(Spans.union([signs], VISIT_GAP).age(ticks))]
+        columns += [column for track in tracks for column in track.features(ticks, windows)]
+        features = np.array(columns, np.float32).T
+        features[np.all([track.online.since(ticks) > 0 for track in tracks], axis=0)] = np.nan
+        return features
+
+    def _context(self, ticks: np.ndarray) -> np.ndarray:
+        """The time of day, and whether people have since been seen in other rooms."""
+        day = ticks * (2 * np.pi / 86_400)
+        here = log_age(self.signs().since(ticks))
+        others = [log_age(signs.since(ticks)) for signs in self.signs_elsewhere()]
+        lead = [np.min(others, axis=0) - here] if others else []
+        return np.array([np.sin(day), np.cos(day), *others, *lead], np.float32).T
+
+    def _track(self, profile: Profile) -> Track:
+        log = self.history.states.get(profile.id, _NO_STATES)
+        track = self._tracks.get(profile.id)
+        if track is None or track.log is not log:
+            track = self._tracks[profile.id] = Track(profile, log)
+        return track

@@ -1,0 +1,20 @@
+"""Only occupied time is worth keeping."""
+
+import msgspec
+
+from .history import History
+from .layout import survey
+from .observer import VISIT_GAP, Observer
+
+LEAD_IN = 30.0
+
+
+def occupied_time(history: History) -> History:
+    """The history without the signals of empty rooms, or of wearables that lie about."""
+    signals = {id: one[one.present] for id, one in history.signals.items()}
+    for layout in survey(history).values():
+        signs = Observer(layout, history).signs()
+        for id in layout.fixed_sensors:
+            t = history.signals[id].t
+            signals[id] = history.signals[id][(signs.since(t) <= VISIT_GAP) | (signs.until(t) <= LEAD_IN)]
+    return msgspec.structs.replace(history, signals=signals)

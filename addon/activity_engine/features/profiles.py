@@ -1,0 +1,74 @@
+"""How to read an entity: which of its states mean "in use", and what that says about people."""
+
+from enum import StrEnum
+
+import msgspec
+import numpy as np
+
+from ..recording import Sensor, StateLog
+
+_MOST_WORDS = 12
+_IDLE_WORDS = {"off", "idle", "standby", "closed", "locked", "docked", "not_home", "clear"}
+_BUSY_WORDS = ["on", "playing", "open"]
+_SWITCHED_DOMAINS = {"light", "switch", "cover", "lock", "fan", "climate", "input_boolean"}
+_OPENINGS = {"door", "garage_door", "window", "opening", "lock", "plug", "contact"}
+_USE = {"power", "current", "apparent_power", "volume_flow_rate", "sound_pressure", "count"}
+_PRESENCE = {"motion", "occupancy", "presence", "moving", "vibration", "sound", "running"}
+_SURROUNDINGS = {
+    *("temperature", "humidity", "illuminance", "pressure", "carbon_dioxide", "distance", "light"),
+    *("signal_strength", "linkquality", "rssi", "battery", "voltage", "energy", "connectivity", "problem"),
+    *("update", "timestamp", "seen", "uptime", "tamper"),
+}
+_KNOWN_CLASSES = _OPENINGS | _USE | _PRESENCE | _SURROUNDINGS
+
+
+class Evidence(StrEnum):
+    """When an entity shows that someone is about."""
+
+    WHILE_ON = "while_on"
+    ON_CHANGE = "on_change"
+    NEVER = "never"
+
+
+class Profile(msgspec.Struct, frozen=True):
+    """A numeric entity is in use above `threshold`; any other while its state is one of `words`."""
+
+    id: str
+    evidence: Evidence
+    words: tuple[str, ...] = ()
+    threshold: float | None = None
+
+
+def profile(sensor: Sensor, log: StateLog | None) -> Profile:
+    numbers = log.numbers[~np.isnan(log.numbers)] if log else np.empty(0)
+    words = np.unique(log.words[log.words != ""]).tolist() if log else []
+    domain = sensor.id.partition(".")[0]
+    kind = sensor.device_class or _class_from_name(sensor.id)
+    numeric = log is not None and len(numbers) > np.count_nonzero(log.words != "")
+    if kind in _SURROUNDINGS or len(words) > _MOST_WORDS:
+        evidence = Evidence.NEVER
+    elif kind in _OPENINGS or domain in _SWITCHED_DOMAINS:
+        evidence = Evidence.ON_CHANGE
+    elif numeric or kind in _PRESENCE or set(words) <= _IDLE_WORDS | {*_BUSY_WORDS, "paused"}:
+        evidence = Evidence.WHILE_ON
+    else:
+        evidence = Evidence.ON_CHANGE
+    if numeric:
+        return Profile(sensor.id, evidence, threshold=_threshold(numbers, sensor))
+    busy = [word for word in words if word not in _IDLE_WORDS] if len(words) <= _MOST_WORDS else []
+    return Profile(sensor.id, evidence, tuple(busy or ["on"]))
+
+
+def _class_from_name(entity: str) -> str:
+    """A history export has no device classes, but entity ids usually end in one."""
+    words = entity.partition(".")[2].split("_")
+    return next((word for word in reversed(words) if word in _KNOWN_CLASSES), "")
+
+
+def _threshold(numbers: np.ndarray, sensor: Sensor) -> float:
+    """A level clear of standby, and low enough for an appliance's gentlest setting."""
+    low, high = np.quantile(numbers, [0.02, 0.98])
+    if sensor.device_class in _SURROUNDINGS:
+        return float(low + high) / 2
+    standby = {"w": 5.0, "kw": 0.005}.get(sensor.unit.lower(), 0.0)
+    return float(low + max(0.1 * (high - low), standby))

@@ -1,0 +1,42 @@
+"""Depth grids: what stands in front of the room's boundary."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from sensor_bridge.frames import Frames
+
+from ..background import Background
+from .base import Change, Reader, Values
+from .shapes import grid_outline
+
+_CELLS = (1, 2)
+
+
+class DepthReader(Reader):
+    motions: ClassVar = {"body": ("x", "y"), "distance": ("distance",)}
+
+    def __init__(self) -> None:
+        self._background = Background(faintest=0.15, stillness=20 * 60)
+        self._change = Change()
+
+    def read(self, frames: Frames, x: np.ndarray) -> Values:
+        depth = np.where(x > 0, x, np.nan)
+        nearer, threshold = self._background.subtract(frames.t, -depth)
+        body = nearer > threshold
+        cells = body.sum(axis=_CELLS)
+        distance = np.where(body, depth, 0).sum(axis=_CELLS) / cells
+        # Movement needs no background, so it also shows someone who was there from the first frame.
+        change = self._change(depth).clip(max=1)
+        return {
+            **grid_outline(body.astype(np.float32)),
+            **{f"moving_{name}": value for name, value in grid_outline(change**2).items()},
+            "present": cells >= max(2, x[0].size // 100),
+            "area": np.sqrt(cells / x[0].size),
+            "distance": distance,
+            "nearest": np.fmin.reduce(depth, axis=_CELLS),
+            "relief": np.sqrt(
+                np.where(body, (depth - distance[:, None, None]) ** 2, 0).sum(axis=_CELLS) / cells
+            ),
+            "change": np.log(change.mean(axis=_CELLS) + 1e-3),
+        }

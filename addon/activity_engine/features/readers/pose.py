@@ -1,0 +1,60 @@
+"""Body joints: where someone stands, their posture, and what their hands do."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from sensor_bridge.frames import Frames
+
+from .base import Reader, Values
+
+_LEAST_CONFIDENCE = 0.3
+_NOSE = 0
+_SHOULDERS, _ELBOWS, _WRISTS, _HIPS, _KNEES, _ANKLES = (slice(left, left + 2) for left in range(5, 17, 2))
+
+
+class PoseReader(Reader):
+    motions: ClassVar = {
+        "body": ("x", "y"),
+        **{part: (f"{part}_x", f"{part}_y") for part in ("left_wrist", "right_wrist", "head", "feet")},
+    }
+    rhythms = ("left_wrist", "right_wrist")
+
+    def read(self, frames: Frames, x: np.ndarray) -> Values:
+        # As complex numbers, joints subtract to limbs, and limbs divide to angles.
+        joints = np.where(x[..., 2] > _LEAST_CONFIDENCE, x[..., 0] + 1j * x[..., 1], complex(np.nan, np.nan))
+        neck, pelvis = _middle(joints[:, _SHOULDERS]), _middle(joints[:, _HIPS])
+        shoulder_width = np.abs(np.diff(joints[:, _SHOULDERS])[:, 0])
+        size = np.fmax(np.abs(pelvis - neck), shoulder_width).clip(0.01)
+        body = (joints - neck[:, None]) / size[:, None]
+        wrists = body[:, _WRISTS]
+        values = {
+            "present": (~np.isnan(joints)).sum(axis=1) >= 4,
+            "visible": (~np.isnan(joints)).mean(axis=1),
+            "x": neck.real,
+            "y": neck.imag,
+            "size": np.log(size),
+            "facing": shoulder_width / size,
+            "lean": np.angle((pelvis - neck) / 1j),
+            "hands_apart": np.abs(wrists[:, 0] - wrists[:, 1]),
+            "hand_to_face": np.fmin.reduce(np.abs(wrists - body[:, [_NOSE]]), axis=1),
+            "knee_bend": _middle(_bend(body[:, _HIPS], body[:, _KNEES], body[:, _ANKLES])),
+            "stance": np.abs(np.diff(body[:, _ANKLES])[:, 0]),
+        }
+        parts = {"head": body[:, _NOSE], "feet": _middle(body[:, _ANKLES])}
+        elbow_bend = _bend(body[:, _SHOULDERS], body[:, _ELBOWS], wrists)
+        for index, side in enumerate(("left", "right")):
+            parts |= {f"{side}_wrist": wrists[:, index], f"{side}_elbow": body[:, _ELBOWS][:, index]}
+            values[f"{side}_elbow_bend"] = elbow_bend[:, index]
+        for part, place in parts.items():
+            values |= {f"{part}_x": place.real, f"{part}_y": place.imag}
+        return values
+
+
+def _middle(pair: np.ndarray) -> np.ndarray:
+    """The mean of left and right, or whichever is visible."""
+    return np.asarray(np.nansum(pair, axis=1) / (~np.isnan(pair)).sum(axis=1))
+
+
+def _bend(root: np.ndarray, joint: np.ndarray, tip: np.ndarray) -> np.ndarray:
+    return np.asarray(np.abs(np.angle((tip - joint) / (joint - root))))

@@ -1,0 +1,58 @@
+"""Thermal arrays: a warm body, hot and cold appliances, and how close they are."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from sensor_bridge.frames import Frames
+
+from ..background import Background
+from .base import Change, Reader, Values
+from .shapes import blur, grid_outline
+
+_HOT = 42.0  # °C: hotter than skin.
+_COLD = -4.0  # °C from the room's temperature.
+_CELLS = (1, 2)
+
+
+class ThermalReader(Reader):
+    motions: ClassVar = {"body": ("x", "y"), "warmth": ("warmth",)}
+
+    def __init__(self) -> None:
+        self._background = Background(faintest=0.3, stillness=3 * 3600)
+        self._change = Change()
+
+    def read(self, frames: Frames, x: np.ndarray) -> Values:
+        # Measuring from the room's own temperature takes the seasons out.
+        ordered = np.sort(x.reshape(len(x), -1), axis=1)
+        room = ordered[np.arange(len(x)), (~np.isnan(ordered)).sum(axis=1) // 2]
+        relative = x - room[:, None, None]
+        smooth = np.where(np.isnan(x), np.nan, blur(np.nan_to_num(relative)))
+        hot, cold = x > _HOT, relative < _COLD
+        near_hot = blur(hot.astype(np.float32)) > 0
+        excess, threshold = self._background.subtract(frames.t, smooth, protected=near_hot)
+        warm = np.where(near_hot | ~(smooth > 0), 0, np.fmax(excess, 0))
+        peak = warm.max(axis=_CELLS, keepdims=True)
+        body = np.maximum(warm - np.maximum(threshold, peak / 3), 0)
+        values = grid_outline(body)
+        change = self._change(smooth)
+        values |= {
+            "present": (peak > 1.5 * threshold).ravel(),
+            "peak": np.log(peak.ravel() + 0.1),
+            "warmth": np.log(body.mean(axis=_CELLS) + 1e-3),
+            "area": np.sqrt((warm > threshold).mean(axis=_CELLS)),
+            "core_area": np.sqrt((warm > np.maximum(threshold, peak / 2)).mean(axis=_CELLS)),
+            "contrast": np.log(np.nan_to_num(relative).std(axis=_CELLS) + 0.01),
+            "gradient": np.log(
+                sum(np.abs(np.diff(warm, axis=a)).sum(axis=_CELLS) for a in _CELLS) / x[0].size + 0.01
+            ),
+            "change": np.log(change.mean(axis=_CELLS) + 0.01),
+            "body_change": np.log((change * body).sum(axis=_CELLS) / body.sum(axis=_CELLS) + 0.01),
+            "hottest": np.log1p(np.fmax.reduce(relative, axis=_CELLS)),
+            "coldest": np.log1p(-np.fmin.reduce(relative, axis=_CELLS)),
+        }
+        for name, cells in (("hot", hot), ("cold", cold)):
+            spot = grid_outline(cells.astype(np.float32))
+            values[f"{name}_area"] = np.sqrt(cells.mean(axis=_CELLS))
+            values[f"{name}_distance"] = np.hypot(spot["x"] - values["x"], spot["y"] - values["y"])
+        return values

@@ -1,0 +1,54 @@
+"""A fast sensor's history in compact form: named numbers for each tick in which it reported."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import msgspec
+import numpy as np
+
+TICK = 0.5
+PRESENT = "present"
+
+
+def tick_of(t: np.ndarray) -> np.ndarray:
+    """The end of the tick that each time falls in."""
+    return np.asarray(np.ceil(t / TICK) * TICK)
+
+
+class Signals(msgspec.Struct, eq=False, dict=True):
+    """Signals are stored by name, so a signal whose meaning changes must take a new name."""
+
+    t: np.ndarray
+    names: list[str]
+    values: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.t)
+
+    def __getitem__(self, which: slice | np.ndarray) -> Self:
+        return type(self)(self.t[which], self.names, self.values[which])
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """All ticks in order. Where parts share a tick, the later part's counts."""
+        names = parts[-1].names
+        t = np.concatenate([part.t for part in parts])
+        order = np.argsort(t, kind="stable")
+        order = order[np.diff(t[order], append=np.inf) > 0]
+        return cls(t[order], names, np.concatenate([part.columns(names) for part in parts])[order])
+
+    @cached_property
+    def present(self) -> np.ndarray:
+        """Whether the sensor saw someone in each tick."""
+        return np.asarray(self.values[:, self.names.index(PRESENT)] >= 0.3)
+
+    def columns(self, names: list[str]) -> np.ndarray:
+        """The values of these signals, NaN for any that were not recorded."""
+        if names == self.names:
+            return self.values
+        padded = np.pad(self.values, ((0, 0), (0, 1)), constant_values=np.nan)
+        return padded[:, [self.names.index(name) if name in self.names else -1 for name in names]]
+
+    def since(self, start: float) -> Self:
+        return self[np.searchsorted(self.t, start) :]

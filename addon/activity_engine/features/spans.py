@@ -1,0 +1,61 @@
+"""Sets of time spans."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Spans in order, none overlapping. The last may be endless, and any may be an instant."""
+
+    start: np.ndarray
+    end: np.ndarray
+
+    @classmethod
+    def merged(cls, start: np.ndarray, end: np.ndarray, gap: float = 0.0) -> Self:
+        """Join spans that overlap, or lie no more than `gap` apart."""
+        order = np.argsort(start, kind="stable")
+        start, reach = start[order], np.maximum.accumulate(end[order])
+        first = start - np.append(-np.inf, reach[:-1]) > gap
+        return cls(start[first], reach[np.roll(first, -1)])
+
+    @classmethod
+    def union(cls, sets: Iterable[Self], gap: float = 0.0) -> Self:
+        parts = list(sets)
+        start, end = ([np.empty(0), *(getattr(part, edge) for part in parts)] for edge in ("start", "end"))
+        return cls.merged(np.concatenate(start), np.concatenate(end), gap)
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __and__(self, other: Self) -> Self:
+        start, end = np.maximum.outer(self.start, other.start), np.minimum.outer(self.end, other.end)
+        return type(self)(start[start <= end], end[start <= end])
+
+    def since(self, t: np.ndarray) -> np.ndarray:
+        """Seconds since the latest span ended: zero within one, endless before the first."""
+        return np.asarray((t - np.append(-np.inf, self.end)[np.searchsorted(self.start, t, "right")]).clip(0))
+
+    def age(self, t: np.ndarray) -> np.ndarray:
+        """Seconds since the latest span began."""
+        return np.asarray(t - np.append(-np.inf, self.start)[np.searchsorted(self.start, t, "right")])
+
+    def until(self, t: np.ndarray) -> np.ndarray:
+        """Seconds until the next span begins: zero within one. This looks ahead, so it is for teaching only."""
+        return np.asarray((np.append(self.start, np.inf)[np.searchsorted(self.end, t)] - t).clip(0))
+
+    def count(self, t: np.ndarray) -> np.ndarray:
+        """How many spans have begun."""
+        return np.asarray(np.searchsorted(self.start, t, "right"))
+
+    def covered(self, t: np.ndarray) -> np.ndarray:
+        """Seconds within spans up to each time."""
+        if not len(self):
+            return np.zeros(t.shape)
+        lengths = self.end - self.start
+        latest = (self.count(t) - 1).clip(0)
+        before = np.append(0, np.cumsum(lengths[:-1]))
+        return np.asarray(before[latest] + (t - self.start[latest]).clip(0, lengths[latest]))

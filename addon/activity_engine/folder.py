@@ -1,0 +1,51 @@
+"""Who is working on a data folder, and how to reach an engine that serves it."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+TOKEN, BRIDGE_TOKEN = "token", "bridge-token"
+_ADDRESS = "address"
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[str | None]:
+    """Hold the folder, after any other command has finished. If an engine holds it, give its address instead."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    lock, address = FileLock(folder / "lock"), folder / _ADDRESS
+    while True:
+        try:
+            lock.acquire(timeout=0.1)
+            break
+        except Timeout:
+            if address.exists():
+                yield address.read_text()
+                return
+    try:
+        address.unlink(missing_ok=True)  # Left by an engine that was killed.
+        yield None
+    finally:
+        address.unlink(missing_ok=True)
+        lock.release()
+
+
+def announce(folder: Path, url: str) -> None:
+    _write(folder / _ADDRESS, url)
+
+
+def token(folder: Path, name: str) -> str:
+    """The folder's token of this name, made on first use."""
+    path = folder / name
+    if not path.exists() or not path.read_text().strip():
+        _write(path, secrets.token_urlsafe(32))
+    return path.read_text().strip()
+
+
+def _write(path: Path, text: str) -> None:
+    draft = path.with_suffix(".draft")
+    draft.touch(0o600)
+    draft.write_text(text)
+    draft.replace(path)

@@ -1,0 +1,168 @@
+"""A home's data folder, and every change that can be made to it. Each is made whole or not at all."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from sensor_bridge.errors import InputError
+from sensor_bridge.frames import Modality
+
+from .answers import Answer, Label, spans_of
+from .episodes import Episode
+from .features import History
+from .recording import Sensor, by_room, name_key
+from .settings import Settings
+from .store import Archive, Database, Records
+from .tree import Tree
+
+DATABASE = "home.db"
+STORAGE_CAP = 2 * 1024**3
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A home at one moment, but for its answers and history."""
+
+    id: str
+    settings: Settings
+    sensors: list[Sensor]
+    rooms: dict[str, str]
+    """Names by id."""
+    tree: Tree
+    edition: str
+    """Changes when there is new history to learn from."""
+
+    @cached_property
+    def entity_ids(self) -> set[str]:
+        """The entities that Home Assistant is asked to forward."""
+        return {entity.id for entity in self.settings.entities}
+
+    def find_room(self, text: str) -> str:
+        """The id of the room that has this id or name."""
+        if text in self.rooms:
+            return text
+        for keys in (self.rooms, self.rooms.values()):
+            for id, key in zip(self.rooms, keys, strict=True):
+                if name_key(key) == name_key(text):
+                    return id
+        raise InputError(f"there is no room {text!r}; this home has {', '.join(self.rooms) or 'none yet'}")
+
+
+class Home:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._database = Database(folder / DATABASE)
+        self._records, self._archive = Records(self._database), Archive(self._database)
+        with self._database.transaction():
+            if not self._records.fact("id", str, ""):
+                self._records.set_fact("id", secrets.token_hex(16))
+
+    def close(self) -> None:
+        self._database.close()
+
+    def outline(self) -> Outline:
+        with self._database.transaction():
+            settings = self._records.fact("settings", Settings, Settings())
+            sensors = list(
+                {sensor.id: sensor for sensor in self._recorded_sensors() + settings.entities}.values()
+            )
+            rooms = {room: room for room in by_room(sensors)} | {
+                room.id: room.name for room in settings.rooms
+            }
+            id, edition = (self._records.fact(name, str, "") for name in ("id", "edition"))
+            return Outline(id, settings, sensors, rooms, self._records.tree(), edition)
+
+    def labels(self) -> dict[str, list[Label]]:
+        """Each room's answers, with merged activities as one."""
+        with self._database.transaction():
+            outline = self.outline()
+            return {
+                room: list(map(outline.tree.resolve_label, self._records.labels(room)))
+                for room in outline.rooms
+            }
+
+    def history(self, labels: Iterable[Label], state_seconds: float, signal_seconds: float) -> History:
+        with self._database.transaction():
+            return self._archive.read(
+                self.outline().sensors, spans_of(list(labels)), state_seconds, signal_seconds
+            )
+
+    def import_history(self, history: History) -> None:
+        with self._database.transaction():
+            before = self._database.sql.total_changes
+            self.add_sensors(history.sensors)
+            self.record(history, [])
+            if self._database.sql.total_changes > before:
+                self.new_edition()
+
+    def record(self, history: History, episodes: Sequence[Episode]) -> None:
+        with self._database.transaction():
+            self._archive.add(history)
+            self._records.add_episodes(episodes)
+            self._archive.prune(STORAGE_CAP)
+
+    def new_edition(self) -> None:
+        with self._database.transaction():
+            self._records.set_fact("edition", secrets.token_hex(8))
+
+    def add_sensors(self, sensors: Iterable[Sensor]) -> None:
+        """What is known of a sensor stays, where the new description is silent."""
+        with self._database.transaction():
+            outline = self.outline()
+            rooms = {name_key(key): id for id, name in outline.rooms.items() for key in (name, id)}
+            known = {sensor.id: sensor for sensor in self._recorded_sensors()}
+            for sensor in sensors:
+                old = known.get(sensor.id, sensor)
+                if old.modality is not sensor.modality:
+                    raise InputError(
+                        f"{sensor.id} is a {old.modality} sensor in this home, not {sensor.modality}"
+                    )
+                told = {field: value for field, value in msgspec.structs.asdict(sensor).items() if value}
+                told["room"] = rooms.get(name_key(sensor.room), sensor.room) or old.room
+                known[sensor.id] = msgspec.structs.replace(old, **told)
+            self._records.set_fact("sensors", list(known.values()))
+
+    def configure(self, changes: Mapping[str, object]) -> None:
+        """Replace some settings. Entities and devices that are left out stop being used; their history stays."""
+        with self._database.transaction():
+            old = self.outline().settings
+            try:
+                new = msgspec.convert(msgspec.to_builtins(old) | dict(changes), Settings)
+            except msgspec.ValidationError as error:
+                raise InputError(str(error)) from error
+            dropped = {entity.id for entity in old.entities} - {entity.id for entity in new.entities}
+            gone = {(device.id, device.room) for device in old.devices} - {
+                (d.id, d.room) for d in new.devices
+            }
+            dropped |= {f"{device}_{modality}" for device, _ in gone for modality in Modality}
+            self._records.set_fact("sensors", [s for s in self._recorded_sensors() if s.id not in dropped])
+            self._records.set_fact("settings", new)
+
+    def answer(self, answers: Sequence[Answer]) -> None:
+        with self._database.transaction():
+            outline = self.outline()
+            placed = [
+                msgspec.structs.replace(answer, room=outline.find_room(answer.room)) for answer in answers
+            ]
+            self._records.add_labels([(answer.room, outline.tree.label(answer)) for answer in placed])
+            self._records.save_tree(outline.tree)
+
+    def rename(self, id: str, name: str) -> None:
+        with self._database.transaction():
+            tree = self._records.tree()
+            tree.rename(id, name)
+            self._records.save_tree(tree)
+
+    def merge(self, id: str, into: str) -> None:
+        with self._database.transaction():
+            tree = self._records.tree()
+            tree.merge(id, into)
+            self._records.save_tree(tree)
+
+    def _recorded_sensors(self) -> list[Sensor]:
+        """Those known from recordings and bridges, rather than chosen in Home Assistant."""
+        return self._records.fact("sensors", list[Sensor], [])

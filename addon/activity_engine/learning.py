@@ -1,0 +1,116 @@
+"""The slow work: models from answers, and questions from history. Models are only a cache."""
+
+import hashlib
+import zlib
+from collections.abc import Callable
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from sensor_bridge.errors import InputError
+from sensor_bridge.packing import pack, unpack
+
+from . import __version__
+from .answers import spans_of, spread
+from .features import Observer, survey
+from .home import Home
+from .moments import Prospect, Question, choose_questions, find_candidates
+from .recogniser import RoomModel
+from .tree import Node, Tree
+
+_STATE_SECONDS = 30 * 86_400
+_SIGNAL_SECONDS = 6 * 3600
+
+Report = Callable[[float], None]
+
+
+class CachedModel(msgspec.Struct):
+    fingerprint: bytes
+    model: RoomModel
+
+    def same_as(self, other: Self) -> bool:
+        return (self.fingerprint, self.model.layout) == (other.fingerprint, other.model.layout)
+
+
+class Knowledge(msgspec.Struct):
+    """All that recognition needs."""
+
+    nodes: list[Node]
+    models: dict[str, RoomModel]
+
+    @classmethod
+    def of(cls, tree: Tree, models: dict[str, CachedModel]) -> Self:
+        return cls(list(tree.nodes.values()), {room: cached.model for room, cached in models.items()})
+
+
+class Study:
+    """A home's answers and a bounded part of its history, read once."""
+
+    def __init__(self, home: Home) -> None:
+        self._home, self._outline, self._labels = home, home.outline(), home.labels()
+
+    def learn(self, report: Report = lambda share: None, *, resurvey: bool = False) -> dict[str, CachedModel]:
+        """Learn afresh only the rooms whose answers, sensors or history have changed.
+
+        With `resurvey`, untaught rooms are also brought up to date with what has arrived live.
+        """
+        cached, models = read_cache(self._home.folder), {}
+        for done, (room, labels) in enumerate(self._labels.items()):
+            basis = __version__, self._outline.id, self._outline.edition, self._outline.sensors, labels
+            fingerprint = hashlib.sha256(pack(basis)).digest()
+            if (
+                room in cached
+                and cached[room].fingerprint == fingerprint
+                and (cached[room].model.recogniser or not resurvey)
+            ):
+                models[room] = cached[room]
+            elif room in self._observers:
+                models[room] = CachedModel(fingerprint, self._learn_room(room))
+            report((done + 1) / len(self._labels))
+        if models.keys() != cached.keys() or any(models[room] is not cached[room] for room in models):
+            _write_cache(self._home.folder, models)
+        return models
+
+    def questions(self, count: int, report: Report = lambda share: None) -> list[Question]:
+        def prospect(done: int, room: str) -> Prospect:
+            report(done / len(self._observers))
+            labels = self._labels.get(room, [])
+            candidates = find_candidates(self._observers[room], spans_of(labels))
+            return Prospect(room, candidates, spans_of(labels), spread(candidates, labels).doubt)
+
+        return choose_questions((prospect(done, room) for done, room in enumerate(self._observers)), count)
+
+    @cached_property
+    def _observers(self) -> dict[str, Observer]:
+        history = self._home.history(chain(*self._labels.values()), _STATE_SECONDS, _SIGNAL_SECONDS)
+        return {room: Observer(layout, history) for room, layout in survey(history).items()}
+
+    def _learn_room(self, room: str) -> RoomModel:
+        observer, labels = self._observers[room], self._labels[room]
+        if not any(label.activity for label in labels):
+            return RoomModel(observer.layout)
+        from .recogniser.training import learn_room  # scikit-learn takes a second to import.
+
+        return learn_room(observer, labels)
+
+
+def read_cache(folder: Path) -> dict[str, CachedModel]:
+    """Nothing, if the cache is missing or unreadable."""
+    try:
+        return unpack(zlib.decompress(_cache_file(folder).read_bytes()), dict[str, CachedModel])
+    except (OSError, zlib.error, InputError):
+        return {}
+
+
+def _write_cache(folder: Path, models: dict[str, CachedModel]) -> None:
+    draft = _cache_file(folder).with_suffix(".draft")
+    draft.parent.mkdir(0o700, exist_ok=True)
+    draft.write_bytes(zlib.compress(pack(models), 1))
+    draft.replace(_cache_file(folder))
+
+
+def _cache_file(folder: Path) -> Path:
+    return folder / "cache" / "models"

@@ -1,0 +1,68 @@
+"""The state of every room, kept up to date for whoever listens."""
+
+from collections.abc import Callable, Iterable
+
+from ..episodes import Episode, Now, Status
+from ..features import History
+from ..home import Outline
+from ..moments import Question
+from ..recogniser import RoomModel
+from .messages import Message, NowMessage, Snapshot, episode_message, now_view, room_view
+from .room import Change, LiveRoom
+
+
+class Board:
+    def __init__(self, outline: Outline, history: History) -> None:
+        self.outline, self.history = outline, history
+        self.listeners: set[Callable[[Message], None]] = set()
+        self.questions: list[Question] = []
+        self.models: dict[str, RoomModel] = {}
+        self.ended: list[Episode] = []
+        self.rooms: dict[str, LiveRoom] = {}
+        self._last_snapshot: Snapshot | None = None
+
+    def snapshot(self) -> Snapshot:
+        rooms = [
+            room_view(
+                room,
+                self.outline.rooms[id],
+                self.outline.tree,
+                self.models[id].reliability if id in self.models else {},
+            )
+            for id, room in self.rooms.items()
+        ]
+        return Snapshot(self.outline.settings.granularity, len(self.questions), rooms)
+
+    def rearrange(self, outline: Outline, models: dict[str, RoomModel], time: float) -> None:
+        """Take on new rooms, names and models."""
+        self.go_offline(
+            [room for id, room in self.rooms.items() if id not in outline.rooms or id not in models], time
+        )
+        self.rooms = {id: self.rooms.get(id) or LiveRoom(id, time) for id in outline.rooms}
+        for id, room in self.rooms.items():
+            room.adopt(models.get(id), self.history, time)
+        self.outline, self.models, self.history.sensors = outline, models, outline.sensors
+        if (snapshot := self.snapshot()) != self._last_snapshot:
+            self._last_snapshot = snapshot
+            self._tell(snapshot)
+
+    def advance(self, until: float) -> None:
+        for room in self.rooms.values():
+            for change in room.advance(until):
+                self._announce(room, change)
+
+    def go_offline(self, rooms: Iterable[LiveRoom], time: float) -> None:
+        for room in rooms:
+            if room.now.status is not Status.OFFLINE:
+                self._announce(room, room.change(time, Now(Status.OFFLINE)))
+
+    def _announce(self, room: LiveRoom, change: Change) -> None:
+        self._tell(NowMessage(room.id, now_view(room, self.outline.tree)))
+        for episode in filter(None, change):
+            self._tell(episode_message(episode, self.outline.tree))
+        if change.ended:
+            self.ended.append(change.ended)
+
+    def _tell(self, message: Message) -> None:
+        for listener in self.listeners:
+            listener(message)

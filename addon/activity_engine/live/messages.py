@@ -1,0 +1,105 @@
+"""What the engine tells its listeners. docs/api.md describes each field."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from ..episodes import Episode, Reason, Status
+from ..recogniser import Reliability
+from ..tree import Kind, Tree
+from .room import LiveRoom
+
+
+class NowView(Struct):
+    status: Status
+    activity: str | None
+    zone: str | None
+    on: list[str]
+    since: datetime
+
+
+class ZoneView(Struct):
+    id: str
+    name: str
+
+
+class ActivityView(Struct):
+    id: str
+    name: str
+    merged: bool
+    answers: int
+    reliability: float | None
+    answers_needed: int
+    confused_with: str | None
+
+
+class RoomView(Struct):
+    id: str
+    name: str
+    zones: list[ZoneView]
+    activities: list[ActivityView]
+    now: NowView
+
+
+class Snapshot(Struct, tag="snapshot"):
+    granularity: float
+    questions: int
+    rooms: list[RoomView]
+
+
+class NowMessage(Struct, tag="now"):
+    room: str
+    now: NowView
+
+
+class EpisodeMessage(Struct, tag="episode"):
+    event: Literal["started", "ended"]
+    id: str
+    room: str
+    activity: str
+    activity_id: str
+    zone: str | None
+    start: datetime
+    end: datetime | None
+    reason: Reason | None
+
+
+Message = Snapshot | NowMessage | EpisodeMessage
+
+
+def now_view(room: LiveRoom, tree: Tree) -> NowView:
+    activity, zone = (id and tree.resolve(id) for id in (room.now.activity, room.now.zone))
+    return NowView(room.now.status, activity, zone, tree.lit_by(activity, zone), moment(room.since))
+
+
+def room_view(room: LiveRoom, name: str, tree: Tree, reliability: dict[str, Reliability]) -> RoomView:
+    activities = []
+    for node in tree.of(room.id, Kind.ACTIVITY):
+        one = reliability.get(tree.resolve(node.id), Reliability())
+        twin = one.confused_with
+        offer = twin if twin and not node.merged_into and tree.resolve(twin) != node.id else None
+        merged = node.merged_into is not None
+        activities.append(
+            ActivityView(node.id, node.name, merged, one.answers, one.score, one.answers_needed, offer)
+        )
+    zones = [ZoneView(node.id, node.name) for node in tree.of(room.id, Kind.ZONE)]
+    return RoomView(room.id, name, zones, activities, now_view(room, tree))
+
+
+def episode_message(episode: Episode, tree: Tree) -> EpisodeMessage:
+    return EpisodeMessage(
+        "ended" if episode.end else "started",
+        episode.id,
+        episode.room,
+        tree.name(episode.activity),
+        tree.resolve(episode.activity),
+        tree.name(episode.zone) or None,
+        moment(episode.start),
+        moment(episode.end) if episode.end else None,
+        episode.reason,
+    )
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(round(seconds, 3), UTC)

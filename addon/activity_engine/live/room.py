@@ -1,0 +1,66 @@
+"""A room as it is now, and the episode under way in it."""
+
+import secrets
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from ..episodes import Episode, Follower, Now, Reason, Status
+from ..features import History
+from ..recogniser import RoomModel
+
+_SETTLING = 10.0
+_REASONS = {
+    Status.ACTIVE: Reason.CHANGED,
+    Status.IDLE: Reason.FINISHED,
+    Status.UNFAMILIAR: Reason.UNFAMILIAR,
+    Status.EMPTY: Reason.LEFT,
+    Status.OFFLINE: Reason.OFFLINE,
+}
+
+
+class Change(NamedTuple):
+    """The episodes that a change of state ended, and was seen to start."""
+
+    ended: Episode | None = None
+    started: Episode | None = None
+
+
+class LiveRoom:
+    def __init__(self, id: str, time: float) -> None:
+        self.id, self.now, self.since = id, Now(Status.OFFLINE), time
+        self._model: RoomModel | None = None
+        self._follower: Follower | None = None
+        self._episode: Episode | None = None
+        self._settled_at = time
+
+    def adopt(self, model: RoomModel | None, history: History, time: float) -> None:
+        """Go on with this model. If it is new, an activity that it also sees carries on undisturbed."""
+        if model is self._model:
+            return
+        self._model, self._follower = model, model and Follower(model, history, time, self.now)
+        if self.now.status is not Status.EMPTY:
+            self._settled_at = time + _SETTLING
+
+    def advance(self, until: float) -> Iterator[Change]:
+        for time, now in self._follower.advance(until) if self._follower else ():
+            yield self.change(time, now)
+
+    def change(self, time: float, now: Now) -> Change:
+        before, self.now = self.now, now
+        if now.status is Status.EMPTY:
+            self._settled_at = time
+        elif before.status is Status.OFFLINE:
+            self._settled_at = time + _SETTLING
+        if (now.status, now.activity) == (before.status, before.activity):
+            return Change()
+        # Just after an outage or a new model, it is the engine's view that changes, not what people do.
+        witnessed = time >= self._settled_at
+        reason = _REASONS[now.status] if witnessed or now.status is Status.OFFLINE else Reason.RELEARNED
+        ended = self._episode and msgspec.structs.replace(self._episode, end=time, reason=reason)
+        self._episode = (
+            Episode(secrets.token_hex(8), self.id, now.activity, now.zone, time) if now.activity else None
+        )
+        self.since = time
+        return Change(ended, self._episode if witnessed else None)

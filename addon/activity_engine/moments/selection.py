@@ -1,0 +1,89 @@
+"""One budget for all sensors and rooms: each question is the one that explains most of what is left."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from ..features import Spans
+from .candidates import Candidates
+from .changes import surprise
+from .clusters import representatives
+
+MOST_QUESTIONS = 1000
+
+_CHANGES_PER_SENSOR = 150
+_MOST_PROPOSALS = 1200
+_REACH = 0.25
+_TRUST = 0.8  # An answer may be wrong, so it never settles a matter.
+_LEAST_DOUBT = 0.3
+_POWER = 0.5
+
+
+class Question(msgspec.Struct, frozen=True):
+    start: float
+    end: float
+    room: str
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """A room's candidates, the spans already asked about, and how far the answers disagree on each candidate."""
+
+    room: str
+    candidates: Candidates
+    asked: Spans
+    doubt: np.ndarray
+
+
+def choose_questions(prospects: Iterable[Prospect], count: int) -> list[Question]:
+    rooms = [_Coverage(prospect) for prospect in prospects if len(prospect.candidates)]
+    questions: list[Question] = []
+    while len(questions) < count and (rooms := [room for room in rooms if room.open.any()]):
+        questions.append(max(rooms, key=lambda room: room.gains.max()).take_best())
+    return questions
+
+
+def propose(candidates: Candidates) -> np.ndarray:
+    """Each sensor's typical moments, and the moments that its sharpest changes led to."""
+    proposals = [np.empty(0, int)]
+    for view in candidates.views.values():
+        if len(rows := np.flatnonzero(~np.isnan(view[:, 0]))):
+            changes = rows[np.argsort(-surprise(view[rows]))[:_CHANGES_PER_SENSOR]]
+            after = np.searchsorted(candidates.start, candidates.end[changes] - 1e-3).clip(max=len(view) - 1)
+            proposals += [rows[representatives(view[rows])], changes, after]
+    return np.unique(np.concatenate(proposals))
+
+
+class _Coverage:
+    """How much each of a room's candidates still needs explaining, and which proposal would do most."""
+
+    def __init__(self, prospect: Prospect) -> None:
+        self._room, self._candidates = prospect.room, prospect.candidates
+        candidates = prospect.candidates
+        asked = candidates.share_within(prospect.asked)
+        proposed = np.random.default_rng(0).permutation(propose(candidates))
+        self._rows = proposed[asked[proposed] < 0.01][:_MOST_PROPOSALS]
+        self._explains = self._likeness(self._rows)
+        worth = np.minimum(candidates.end - candidates.start, 3600) ** _POWER
+        unexplained = (1 - self._likeness(np.flatnonzero(asked > 0.75))).prod(axis=0)
+        self._need = (worth / np.sqrt(worth.sum()) * unexplained * (_LEAST_DOUBT + prospect.doubt)).astype(
+            np.float32
+        )
+        self.open = np.ones(len(self._rows), bool)
+        self._appraise()
+
+    def take_best(self) -> Question:
+        best = self.gains.argmax()
+        starts, ends = self._candidates.start[self._rows], self._candidates.end[self._rows]
+        self.open &= (ends <= starts[best]) | (starts >= ends[best])
+        self._need *= 1 - self._explains[best]
+        self._appraise()
+        return Question(round(float(starts[best]), 3), round(float(ends[best]), 3), self._room)
+
+    def _appraise(self) -> None:
+        self.gains = np.where(self.open, self._explains @ self._need, -1)
+
+    def _likeness(self, rows: np.ndarray) -> np.ndarray:
+        return np.asarray(_TRUST * np.exp(-self._candidates.distances(rows) / _REACH))

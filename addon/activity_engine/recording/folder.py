@@ -1,0 +1,93 @@
+"""Reads a recording: a folder of sensor files, or a bare history export."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sensor_bridge.arrays import read_frames
+from sensor_bridge.errors import InputError
+from sensor_bridge.frames import Frames, Modality
+from sensor_bridge.tables import read_table
+
+from .sensors import Sensor
+from .states import StateLog, StateValue, parse_state
+from .text import clean_name, name_key
+from .times import format_time, parse_time
+
+LONGEST_RECORDING_DAYS = 1100
+
+
+@dataclass(frozen=True)
+class Recording:
+    sensors: list[Sensor]
+    states: dict[str, StateLog]
+    frames: dict[str, Frames]
+    start: float
+    end: float
+
+
+def read_recording(path: Path) -> Recording:
+    if path.is_dir():
+        sensors = _read_sensors(path / "sensors.csv")
+        entities = {sensor.id for sensor in sensors if sensor.modality is Modality.STATE}
+        states = _read_states(path / "states.csv") if entities else {}
+        if states and not entities & states.keys():
+            raise InputError(f"{path / 'states.csv'}: none of its entities is listed in sensors.csv")
+        frames = {
+            s.id: read_frames(path / f"{s.id}.npz", s.modality) for s in sensors if s.id not in entities
+        }
+    else:
+        states, frames = _read_states(path), {}
+        sensors, entities = [Sensor(entity) for entity in sorted(states)], set(states)
+    start, end = _extent(path, {**states, **frames})
+    return Recording(sensors, {id: log for id, log in states.items() if id in entities}, frames, start, end)
+
+
+def _read_sensors(path: Path) -> list[Sensor]:
+    rooms: dict[str, str] = {}
+    seen: dict[str, Sensor] = {}
+
+    def parse(id: str, modality: str, room: str, device_class: str, unit: str, role: str) -> Sensor:
+        if modality.lower() not in list(Modality):
+            raise InputError(f"unknown modality {modality!r}; use one of {', '.join(Modality)}")
+        if not clean_name(id) or "/" in id or "\\" in id:
+            raise InputError(f"{id!r} cannot be a sensor's id, which must be usable as a file name")
+        kind = Modality(modality.lower())
+        id = id.lower() if kind is Modality.STATE else id
+        room = rooms.setdefault(name_key(room), clean_name(room))
+        sensor = Sensor(id, kind, room, device_class.lower(), unit, role.lower())
+        if seen.setdefault(id, sensor) != sensor:
+            raise InputError(f"{id} is listed twice, in different ways")
+        return sensor
+
+    rows = read_table(path, ["id", "modality", "room"], parse, ["device_class", "unit", "role"])
+    if not (sensors := list(dict.fromkeys(rows))):
+        raise InputError(f"{path}: lists no sensors")
+    return sensors
+
+
+def _read_states(path: Path) -> dict[str, StateLog]:
+    def parse(entity: str, state: str, changed: str) -> tuple[str, StateValue, float]:
+        if not entity:
+            raise InputError("the entity_id is empty")
+        return entity.lower(), parse_state(state), parse_time(changed)
+
+    times: dict[str, list[float]] = defaultdict(list)
+    values: dict[str, list[StateValue]] = defaultdict(list)
+    for entity, value, time in read_table(path, ["entity_id", "state", "last_changed"], parse):
+        times[entity].append(time)
+        values[entity].append(value)
+    return {entity: StateLog.of(times[entity], values[entity]) for entity in times}
+
+
+def _extent(path: Path, series: Mapping[str, StateLog | Frames]) -> tuple[float, float]:
+    if not (edges := [float(one.t[edge]) for one in series.values() if len(one) for edge in (0, -1)]):
+        raise InputError(f"{path}: holds no readings")
+    start, end = min(edges), max(edges)
+    if end - start > LONGEST_RECORDING_DAYS * 86_400:
+        raise InputError(
+            f"{path}: runs from {format_time(start)} to {format_time(end)}; "
+            f"the limit is {LONGEST_RECORDING_DAYS} days"
+        )
+    return start, end

@@ -1,0 +1,72 @@
+"""The history of one Home Assistant entity."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Self
+
+import msgspec
+import numpy as np
+
+StateValue = float | str | None
+
+_NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?")
+_MISSING = {"", "unavailable", "unknown", "none", "nan"}
+_SPREADSHEET_WORDS = {"true": "on", "false": "off"}
+_LONGEST_WORD = 32
+
+
+@lru_cache(maxsize=4096)
+def parse_state(text: str) -> StateValue:
+    """A number, a word, or None where the entity had nothing to say."""
+    word = text.strip().casefold().replace("−", "-")
+    if word in _MISSING:
+        return None
+    if _NUMBER.fullmatch(word):
+        return float(word.replace(",", "."))
+    return _SPREADSHEET_WORDS.get(word, word[:_LONGEST_WORD])
+
+
+class StateLog(msgspec.Struct, eq=False):
+    """States in time order, each holding until the next: a number, a word, or neither when missing."""
+
+    t: np.ndarray
+    numbers: np.ndarray
+    words: np.ndarray
+
+    @classmethod
+    def of(cls, t: Sequence[float], values: Sequence[StateValue]) -> Self:
+        """From rows in any order."""
+        times = np.array(t, np.float64)
+        numbers = np.array([value if isinstance(value, float) else np.nan for value in values])
+        words = np.array([value if isinstance(value, str) else "" for value in values], str)
+        # Of rows that share a time the last one counts. Sorting by value too keeps row order out of it.
+        order = np.lexsort((numbers, words, times))
+        order = order[np.diff(times[order], append=np.inf) > 0]
+        return cls(times[order], numbers[order], words[order])
+
+    def __len__(self) -> int:
+        return len(self.t)
+
+    def __getitem__(self, which: slice | np.ndarray) -> Self:
+        return type(self)(self.t[which], self.numbers[which], self.words[which])
+
+    @property
+    def known(self) -> np.ndarray:
+        return np.asarray(~np.isnan(self.numbers) | (self.words != ""))
+
+    def rows(self) -> list[tuple[float, StateValue]]:
+        values = np.where(self.words != "", self.words.astype(object), self.numbers.astype(object))
+        values[~self.known] = None
+        return list(zip(self.t.tolist(), values.tolist(), strict=True))
+
+    def then(self, later: Self) -> Self:
+        """This log up to where a later one takes over."""
+        kept = self[: np.searchsorted(self.t, later.t[0])]
+        return type(self)(
+            *map(np.concatenate, zip(*map(msgspec.structs.astuple, (kept, later)), strict=True))
+        )
+
+    def since(self, start: float) -> Self:
+        """From the state that held at `start`."""
+        return self[max(int(np.searchsorted(self.t, start, "right")) - 1, 0) :]

@@ -1,0 +1,40 @@
+"""Times: Unix seconds inside the engine, ISO 8601 outside."""
+
+from datetime import UTC, datetime
+
+from dateutil import parser
+
+from sensor_bridge.errors import InputError
+from sensor_bridge.frames import LATEST_TIME
+
+_EXAMPLE = "2024-03-01T18:02:00+01:00"
+
+
+def parse_time(text: str) -> float:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        moment = _parse_other_spelling(text)
+    if moment.tzinfo is None:
+        raise InputError(f"the time {text!r} has no time zone; write it like {_EXAMPLE}")
+    if not 0 <= (seconds := moment.timestamp()) < LATEST_TIME:
+        raise InputError(f"the time {text!r} is not between 1970 and 2100")
+    return seconds
+
+
+def format_time(seconds: float) -> str:
+    return datetime.fromtimestamp(round(seconds, 3), UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+
+
+def _parse_other_spelling(text: str) -> datetime:
+    # Two readings that assume different things agree only if the text leaves nothing to assume.
+    try:
+        one = parser.parse(text, default=datetime.fromisoformat("2000-01-01"))
+        other = parser.parse(
+            text, default=datetime.fromisoformat("2004-03-03"), dayfirst=not text[:4].isdigit()
+        )
+    except (ValueError, OverflowError):
+        raise InputError(f"{text[:40]!r} is not a time; write it like {_EXAMPLE}") from None
+    if one != other:
+        raise InputError(f"the date in {text!r} can be read in two ways; write it like {_EXAMPLE}")
+    return one

@@ -1,0 +1,178 @@
+"""The HTTP API. docs/api.md describes each request."""
+
+import secrets
+import time
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, TypeVar
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from sensor_bridge.errors import InputError
+from sensor_bridge.packing import pack, unpack
+
+from .. import __version__
+from ..answers import check_answer
+from ..features import WINDOW, History
+from ..learning import Knowledge
+from ..live.engine import Engine
+from ..live.messages import moment
+from ..live.worker import WorkerError
+from ..moments import MOST_QUESTIONS
+from .bridges import Bridges
+from .stream import Stream
+
+T = TypeVar("T")
+Moment = Annotated[datetime, msgspec.Meta(tz=True)]
+
+PROTOCOLS = [1]
+_LARGEST_JSON, _LARGEST_HISTORY = 16 * 1024**2, 512 * 1024**2
+_JUST_NOW = 60.0  # In a room with only ordinary sensors.
+
+
+class Naming(msgspec.Struct, kw_only=True):
+    room: str
+    activity: str
+    zone: str | None = None
+
+
+class TimedNaming(Naming, kw_only=True):
+    start: Moment
+    end: Moment
+
+
+class Renaming(msgspec.Struct):
+    id: str
+    name: str
+
+
+class Merging(msgspec.Struct):
+    id: str
+    into: str
+
+
+def make_app(engine: Engine, bridges: Bridges, token: str, bridge_token: str) -> web.Application:
+    api, stream = _Api(engine, bridges), Stream(engine)
+    app = web.Application(middlewares=[_guard(token, bridge_token)], client_max_size=_LARGEST_JSON)
+    app.add_routes(
+        [
+            web.get("/health", api.health),
+            web.get("/api/info", api.info),
+            web.get("/api/settings", api.settings),
+            web.patch("/api/settings", api.configure),
+            web.get("/api/stream", stream.follow),
+            web.get("/api/questions", api.questions),
+            web.post("/api/answers", api.answer),
+            web.post("/api/answers/now", api.answer_now),
+            web.post("/api/rename", api.rename),
+            web.post("/api/merge", api.merge),
+            web.post("/api/history", api.add_history),
+            web.get("/api/knowledge", api.knowledge),
+            web.get("/api/bridges", api.bridges),
+            web.get("/api/uplink", bridges.uplink),
+        ]
+    )
+    app.on_shutdown.extend([lambda _: stream.close(), lambda _: bridges.close()])
+    return app
+
+
+def _guard(token: str, bridge_token: str) -> Middleware:
+    @web.middleware
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+        offered = request.headers.get("Authorization", "").encode(errors="replace")
+        allowed = [token, bridge_token] if request.path == "/api/uplink" else [token]
+        known = any(secrets.compare_digest(offered, f"Bearer {one}".encode()) for one in allowed)
+        if not known and request.path != "/health":
+            return _json({"error": "the token is missing or wrong"}, 401)
+        try:
+            return await handler(request)
+        except InputError as error:
+            return _json({"error": str(error)}, 400)
+        except WorkerError as error:
+            return _json({"error": str(error)}, 500)
+        except web.HTTPClientError as error:
+            return _json({"error": error.text}, error.status)
+
+    return guard
+
+
+class _Api:
+    def __init__(self, engine: Engine, bridges: Bridges) -> None:
+        self._engine, self._board, self._bridges = engine, engine.board, bridges
+
+    async def health(self, _: web.Request) -> web.Response:
+        return _json({"status": "ok"})
+
+    async def info(self, _: web.Request) -> web.Response:
+        return _json({"home": self._board.outline.id, "version": __version__, "protocols": PROTOCOLS})
+
+    async def settings(self, _: web.Request) -> web.Response:
+        return _json(self._board.outline.settings)
+
+    async def configure(self, request: web.Request) -> web.Response:
+        changes: Mapping[str, object] = await _read(request, dict[str, object])
+        await self._engine.change(
+            lambda home: home.configure(changes), relearn=changes.keys() != {"granularity"}
+        )
+        self._bridges.configure(self._board.outline.settings.devices)
+        return await self.settings(request)
+
+    async def questions(self, request: web.Request) -> web.Response:
+        count = request.query.get("count", "1")
+        if not (count.isdecimal() and len(count) < 9 and int(count) <= MOST_QUESTIONS):
+            raise InputError(f"count must be a whole number from 0 to {MOST_QUESTIONS}")
+        questions = (await self._engine.learner.lesson(int(count))).questions[: int(count)]
+        return _json([{"start": moment(q.start), "end": moment(q.end), "room": q.room} for q in questions])
+
+    async def answer(self, request: web.Request) -> web.Response:
+        await self._engine.answer(
+            [
+                check_answer(
+                    one.start.timestamp(), one.end.timestamp(), one.room, one.zone or "", one.activity
+                )
+                for one in await _read(request, list[TimedNaming])
+            ]
+        )
+        return web.Response(status=204)
+
+    async def answer_now(self, request: web.Request) -> web.Response:
+        one, now = await _read(request, Naming), time.time()
+        model = self._board.models.get(self._board.outline.find_room(one.room))
+        start = now - (WINDOW if model and model.layout.is_fast else _JUST_NOW)
+        await self._engine.answer([check_answer(start, now, one.room, one.zone or "", one.activity)])
+        return web.Response(status=204)
+
+    async def rename(self, request: web.Request) -> web.Response:
+        renaming = await _read(request, Renaming)
+        await self._engine.change(lambda home: home.rename(renaming.id, renaming.name), relearn=False)
+        return web.Response(status=204)
+
+    async def merge(self, request: web.Request) -> web.Response:
+        merging = await _read(request, Merging)
+        await self._engine.change(lambda home: home.merge(merging.id, merging.into))
+        return web.Response(status=204)
+
+    async def add_history(self, request: web.Request) -> web.Response:
+        history = unpack(await request.clone(client_max_size=_LARGEST_HISTORY).read(), History)
+        await self._engine.change(lambda home: home.import_history(history))
+        return web.Response(status=204)
+
+    async def knowledge(self, _: web.Request) -> web.Response:
+        models = (await self._engine.learner.lesson()).models
+        return web.Response(body=pack(Knowledge.of(self._board.outline.tree, models)))
+
+    async def bridges(self, _: web.Request) -> web.Response:
+        return _json(self._bridges.report())
+
+
+async def _read(request: web.Request, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(await request.read(), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(str(error)) from error
+
+
+def _json(value: object, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")

@@ -1,0 +1,24 @@
+"""What the user has chosen for a home."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from sensor_bridge.messages import Device
+
+from .recording import Sensor
+
+Text = Annotated[str, msgspec.Meta(min_length=1, max_length=255)]
+
+
+class Room(msgspec.Struct, frozen=True):
+    id: Text
+    name: Text
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    tier: Literal["existing", "ambient", "wearable", "advanced"] = "existing"
+    granularity: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.3
+    rooms: Annotated[list[Room], msgspec.Meta(max_length=200)] = []
+    entities: Annotated[list[Sensor], msgspec.Meta(max_length=5000)] = []
+    devices: Annotated[list[Device], msgspec.Meta(max_length=200)] = []

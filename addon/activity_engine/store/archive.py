@@ -1,0 +1,116 @@
+"""The sensors' history: added in batches, read in bounded parts, and kept under a cap."""
+
+import zlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from sensor_bridge.frames import Modality
+from sensor_bridge.packing import pack, unpack
+
+from ..features import LEAD_IN, MEMORY, History, Signals, Spans
+from ..recording import Sensor, StateLog, StateValue
+from .database import Database
+
+_MINUTE = 60
+_DAY = 86_400
+
+
+class Archive:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+
+    def add(self, history: History) -> None:
+        """Adding what is already there writes nothing."""
+        for entity, log in history.states.items():
+            if len(log):
+                rows = ((entity, t, value) for t, value in log.rows())
+                self._sql.executemany("INSERT OR IGNORE INTO states VALUES (?, ?, ?)", rows)
+                self._watch(entity, float(log.t[0]), history.end)
+        for sensor, signals in history.signals.items():
+            minutes, firsts = np.unique(signals.t // _MINUTE, return_index=True)
+            for minute, first, stop in zip(minutes, firsts, [*firsts[1:], None], strict=False):
+                self._add_minute(sensor, int(minute) * _MINUTE, signals[first:stop])
+
+    def read(
+        self, sensors: list[Sensor], answered: Spans, state_seconds: float, signal_seconds: float
+    ) -> History:
+        """So many seconds of each sensor's latest history, and all that the answered spans need."""
+        states, signals, edges = {}, {}, []
+        for sensor in sensors:
+            if sensor.modality is Modality.STATE:
+                if len(spans := self._spans_to_read(sensor.id, answered, state_seconds)):
+                    states[sensor.id] = StateLog.of(*zip(*self._states(sensor.id, spans), strict=True))
+                    edges += [spans.start[0], spans.end[-1]]
+            elif minutes := self._minutes(sensor.id, answered, signal_seconds):
+                signals[sensor.id] = Signals.join(minutes)
+                edges += [minutes[0].t[0], minutes[-1].t[-1]]
+        return History(sensors, states, signals, float(min(edges, default=0)), float(max(edges, default=0)))
+
+    def prune(self, cap: int) -> None:
+        """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
+        spare = (
+            "NOT EXISTS (SELECT 1 FROM answers "
+            "WHERE answers.start < {0} + :lead AND answers.end > {0} - :tail AND activity IS NOT NULL)"
+        )
+        days = f"SELECT start / {_DAY} FROM signals UNION SELECT CAST(t / {_DAY} AS INTEGER) FROM states"
+        for (day,) in self._sql.execute(days).fetchall()[:-1] if self._size() > cap else []:
+            span = {"start": day * _DAY, "end": (day + 1) * _DAY, "tail": 2 * _MINUTE}
+            self._sql.execute(
+                f"DELETE FROM signals WHERE start >= :start AND start < :end AND {spare.format('signals.start')}",
+                span | {"lead": 2 * _MINUTE},
+            )
+            # An entity's last row of the day stays, as it may hold for long after.
+            self._sql.execute(
+                f"DELETE FROM states WHERE t >= :start AND t < :end AND {spare.format('t')} AND t < "
+                "(SELECT max(t) FROM states AS later WHERE later.entity = states.entity AND later.t < :end)",
+                span | {"lead": MEMORY + _DAY},
+            )
+            if self._size() <= cap:
+                break
+
+    def _size(self) -> int:
+        query = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        return int(self._sql.execute(query).fetchone()[0])
+
+    def _watch(self, entity: str, start: float, end: float) -> None:
+        touching = "FROM watches WHERE entity = ? AND start <= ? AND end >= ?"
+        known = self._sql.execute(f"SELECT start, end {touching}", (entity, end, start)).fetchall()
+        starts, ends = zip(*known, (start, end), strict=True)
+        if known != [(min(starts), max(ends))]:
+            self._sql.execute(f"DELETE {touching}", (entity, end, start))
+            self._sql.execute("INSERT INTO watches VALUES (?, ?, ?)", (entity, min(starts), max(ends)))
+
+    def _add_minute(self, sensor: str, start: int, signals: Signals) -> None:
+        query = "SELECT packed FROM signals WHERE (sensor, start) = (?, ?)"
+        stored = [packed for (packed,) in self._sql.execute(query, (sensor, start))]
+        packed = zlib.compress(pack(Signals.join([*map(_unpack, stored), signals])), 1)
+        if [packed] != stored:
+            self._sql.execute("REPLACE INTO signals VALUES (?, ?, ?)", (sensor, start, packed))
+
+    def _spans_to_read(self, entity: str, answered: Spans, seconds: float) -> Spans:
+        rows = self._sql.execute("SELECT start, end FROM watches WHERE entity = ? ORDER BY start", (entity,))
+        watched = Spans(*np.array(rows.fetchall()).reshape(-1, 2).T)
+        latest = Spans(watched.end[-1:] - seconds, watched.end[-1:])
+        return watched & Spans.union([latest, Spans(answered.start - MEMORY, answered.end + _MINUTE)])
+
+    def _states(self, entity: str, spans: Spans) -> Iterator[tuple[float, StateValue]]:
+        query = (
+            "SELECT max(t, :start), value FROM states WHERE entity = :entity AND t <= :end AND t >= "
+            "(SELECT coalesce(max(t), 0) FROM states WHERE entity = :entity AND t <= :start)"
+        )
+        for start, end in zip(spans.start.tolist(), spans.end.tolist(), strict=True):
+            yield from self._sql.execute(query, {"entity": entity, "start": start, "end": end})
+            yield end + 0.001, None
+
+    def _minutes(self, sensor: str, answered: Spans, seconds: float) -> list[Signals]:
+        rows = self._sql.execute("SELECT start FROM signals WHERE sensor = ? ORDER BY start", (sensor,))
+        starts = np.array([start for (start,) in rows], int)
+        latest = np.arange(len(starts)) >= len(starts) - seconds / _MINUTE
+        wanted = starts[latest | (answered.until(starts - LEAD_IN) <= _MINUTE + 2 * LEAD_IN)]
+        query = "SELECT packed FROM signals WHERE (sensor, start) = (?, ?)"
+        return [_unpack(self._sql.execute(query, (sensor, start)).fetchone()[0]) for start in wanted.tolist()]
+
+
+def _unpack(packed: bytes) -> Signals:
+    return unpack(zlib.decompress(packed), Signals)

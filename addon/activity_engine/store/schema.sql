@@ -1,0 +1,34 @@
+-- Times are Unix seconds.
+
+CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+CREATE TABLE nodes (
+    id TEXT PRIMARY KEY,
+    room TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    merged_into TEXT
+);
+
+-- The activity is a node's id, 'nothing', or NULL for "can't tell".
+CREATE TABLE answers (room TEXT NOT NULL, start REAL NOT NULL, end REAL NOT NULL, zone TEXT, activity TEXT);
+CREATE INDEX answers_by_time ON answers (room, start);
+
+CREATE TABLE episodes (
+    id TEXT PRIMARY KEY,
+    room TEXT NOT NULL,
+    activity TEXT NOT NULL,
+    zone TEXT,
+    start REAL NOT NULL,
+    end REAL NOT NULL,
+    reason TEXT NOT NULL
+);
+
+-- The value is a number, a word, or NULL while the entity was unavailable.
+CREATE TABLE states (entity TEXT, t REAL, value, PRIMARY KEY (entity, t)) WITHOUT ROWID;
+
+-- When each entity was watched. A state does not hold beyond these spans.
+CREATE TABLE watches (entity TEXT, start REAL, end REAL NOT NULL, PRIMARY KEY (entity, start)) WITHOUT ROWID;
+
+-- A minute of a fast sensor's signals, as zlib-compressed MessagePack.
+CREATE TABLE signals (sensor TEXT, start INTEGER, packed BLOB NOT NULL, PRIMARY KEY (sensor, start));
