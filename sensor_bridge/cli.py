@@ -124,7 +124,8 @@ def play(
 
 
 def main() -> None:
-    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("sensor_bridge").setLevel(logging.INFO)
     try:
         app(prog_name="sensor-bridge")
     except InputError as error:

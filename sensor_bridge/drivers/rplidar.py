@@ -64,14 +64,16 @@ class RplidarParser(Parser):
 
 
 def _ranges(samples: np.ndarray) -> np.ndarray | None:
-    """The nearest return in each beam, or None unless the samples go once round."""
+    """The most central return in each beam, or None unless the samples go once round."""
     degrees = (samples["angle"] >> 1) / 64
     steps = (np.diff(degrees) + 180) % 360 - 180
     if abs(steps).max() > WIDEST_STEP_DEGREES or abs(steps.sum() - 360) > WIDEST_STEP_DEGREES:
         return None
-    returned = samples["distance"] > 0
+    beams = np.rint(degrees).astype(int)
+    order = np.argsort(-abs(degrees - beams), kind="stable")
+    order = order[samples["distance"][order] > 0]
     ranges = np.full(len(ANGLES), np.nan, np.float32)
-    np.fmin.at(ranges, np.rint(degrees[returned]).astype(int) % 360, samples["distance"][returned] / 4000)
+    ranges[beams[order] % 360] = samples["distance"][order] / 4000  # The last assignment to a beam stands.
     return ranges
 
 
@@ -89,9 +91,14 @@ def stream(address: str, _: Options) -> Stream:
         except RPLidarException as error:
             raise DeviceError(f"it does not start ({error}); check its cables and power") from error
         finally:
-            for halt in (lidar.stop_motor, lidar.stop):
-                with suppress(OSError, termios.error):  # It may have been unplugged.
-                    halt()
+            lidar.stop_motor()
+            with suppress(OSError, termios.error):  # It may have been unplugged.
+                lidar.stop()
+
+
+def _run_motor(port: "Serial", running: bool) -> None:
+    with suppress(OSError):  # A port without DTR has the motor wired on.
+        port.dtr = not running
 
 
 def _keep_control_lines_on_close(port: "Serial") -> None:
@@ -107,6 +114,12 @@ def _controller(port: "Serial") -> Any:
     class Controller(RPLidar):  # type: ignore[misc]
         def connect(self) -> None:
             self._serial = port
+
+        def start_motor(self) -> None:
+            _run_motor(port, True)
+
+        def stop_motor(self) -> None:
+            _run_motor(port, False)
 
         def _read_response(self, size: int) -> bytes:
             """The library's own waits for ever."""

@@ -1,5 +1,11 @@
+import asyncio
+import json
+
 import pytest
 
+from sensor_bridge import backoff, bridge, uplink, watch
+from sensor_bridge.drivers import all_drivers
+from tests.bridge.devices import FAKES
 from tests.bridge.engine import TOKEN, Engine
 
 
@@ -21,3 +27,50 @@ def token_file(tmp_path):
 @pytest.fixture(scope="session")
 def captures(shared):
     return shared / "data" / "captures"
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Shortens the waits, so that failure and recovery take a moment."""
+    monkeypatch.setattr(backoff, "FIRST_DELAY", 0.02)
+    monkeypatch.setattr(bridge, "STATUS_SECONDS", 0.02)
+    monkeypatch.setattr(uplink, "BATCH_SECONDS", 0.02)
+    monkeypatch.setattr(uplink, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(watch, "CHECK_SECONDS", 0.02)
+    monkeypatch.setattr(watch, "SILENCE_SECONDS", 1.0)
+
+
+@pytest.fixture
+def plug_in(request, tmp_path, monkeypatch):
+    """Plugs in a stand-in for the named driver's device."""
+    fakes = []
+
+    def plug_in(driver, **traits):
+        if driver == "mlx90640":
+            example = request.getfixturevalue("captures") / "mlx90640" / "melexis_example.json"
+            traits["example"] = json.loads(example.read_text())
+        fakes.append(fake := FAKES[driver](tmp_path, monkeypatch))
+        vars(fake).update(traits)
+        fake.plug()
+        return fake
+
+    yield plug_in
+    for fake in fakes:
+        fake.unplug()
+
+
+@pytest.fixture
+async def start_bridge(engine, impatient, plug_in):
+    """Runs a real bridge on the given devices. It stops before they are unplugged."""
+    tasks = []
+
+    def start_bridge(*devices, drivers=None):
+        engine.bridges.configure(list(devices))
+        running = bridge.Bridge(engine.url, TOKEN, "local", all_drivers() | (drivers or {})).run()
+        tasks.append(asyncio.create_task(running))
+        return tasks[-1]
+
+    yield start_bridge
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

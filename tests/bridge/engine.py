@@ -18,7 +18,7 @@ class Engine:
         self.bridges = Bridges(self._receive)
         self.batches = defaultdict(list)
         self.rooms = {}
-        self.delays = []
+        self.delays = defaultdict(list)
         self.port = 0
 
     @property
@@ -43,9 +43,18 @@ class Engine:
     def count(self, sensor):
         return sum(map(len, self.batches.get(sensor, [])))
 
+    def timed_to_now(self):
+        return all(-0.1 < delay < 60 for delays in self.delays.values() for delay in delays)
+
     def status(self, device):
         statuses = (status for bridge in self.bridges.report() for status in bridge.devices)
         return next((status for status in statuses if status.id == device), None)
+
+    def online(self, device):
+        return (status := self.status(device)) is not None and status.online
+
+    def problem(self, device):
+        return ((status := self.status(device)) and status.problem) or ""
 
     async def _uplink(self, request):
         if request.headers.get("Authorization") != f"Bearer {TOKEN}":
@@ -57,7 +66,7 @@ class Engine:
             raise InputError("not wanted here")
         self.batches[sensor].append(frames)
         self.rooms[sensor] = room
-        self.delays.extend(time.time() - frames.t)
+        self.delays[sensor].extend(time.time() - frames.t)
 
 
 async def until(condition, seconds=15):

@@ -1,0 +1,78 @@
+"""What the whole rig costs a bridge, and how soon its frames reach the engine.
+
+    python -m tests.benchmarks.bridge_cost
+
+The bridge is a process of its own. The radar, the lidar and the watch are outside it, on pseudo-terminals
+and loopback. The two cameras' stand-ins must be inside it, so their cost counts, and that of USB transfer
+does not.
+"""
+
+import asyncio
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sensor_bridge import cli
+from tests.bridge.devices import Lepton, OakD, Rplidar, SensorLogger, TiMmwave
+from tests.bridge.engine import TOKEN, Engine, until
+
+SECONDS = 60
+BUDGET_PERCENT = 3
+
+
+def run_bridge(folder, url):
+    patch = pytest.MonkeyPatch()
+    for camera in (Lepton, OakD):
+        camera(folder / "cameras", patch).plug()
+    cli.run(url, folder / "token", "local")
+
+
+def processor_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+async def measure(folder):
+    patch, engine = pytest.MonkeyPatch(), Engine()
+    (folder / "token").write_text(TOKEN)
+    (folder / "cameras").mkdir()
+    outside = [fake(folder, patch) for fake in (TiMmwave, Rplidar, SensorLogger)]
+    devices = [fake.device for fake in outside] + [
+        fake(folder / "cameras", patch).device for fake in (Lepton, OakD)
+    ]
+    for fake in outside:
+        fake.plug()
+    await engine.start()
+    engine.bridges.configure(devices)
+    bridge = await asyncio.create_subprocess_exec(sys.executable, "-m", __spec__.name, folder, engine.url)
+    try:
+        await until(lambda: all(engine.online(device.id) for device in devices), seconds=60)
+        engine.batches.clear()
+        engine.delays.clear()
+        start, used = time.monotonic(), processor_seconds(bridge.pid)
+        await asyncio.sleep(SECONDS)
+        percent = 100 * (processor_seconds(bridge.pid) - used) / (time.monotonic() - start)
+    finally:
+        bridge.terminate()
+        await bridge.wait()
+        await engine.stop()
+    print("sensor,frames_per_second,kilobytes_per_second,median_delay,99th_percentile_delay")
+    for sensor, delays in sorted(engine.delays.items()):
+        size = engine.frames(sensor).x.nbytes / 1000
+        print(f"{sensor},{len(delays) / SECONDS:.1f},{size / SECONDS:.1f}", end=",")
+        print(*np.percentile(delays, [50, 99]).round(3), sep=",")
+    print(f"The bridge used {percent:.2f}% of a core; the budget is {BUDGET_PERCENT}%.", file=sys.stderr)
+    return percent
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        run_bridge(Path(sys.argv[1]), sys.argv[2])
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            sys.exit(asyncio.run(measure(Path(scratch))) > BUDGET_PERCENT)
