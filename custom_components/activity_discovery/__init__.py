@@ -1,0 +1,48 @@
+"""Activity Discovery: entities and actions for what the engine recognises."""
+
+from homeassistant.config_entries import ConfigEntryState
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.typing import ConfigType
+
+from .const import DOMAIN
+from .coordinator import HomeCoordinator, HomeEntry
+from .services import async_setup_services
+
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+PLATFORMS = [Platform.BINARY_SENSOR, Platform.EVENT, Platform.NUMBER, Platform.SENSOR]
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    async_setup_services(hass)
+    return True
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: HomeEntry) -> bool:
+    entry.runtime_data = coordinator = HomeCoordinator(hass, entry)
+    await coordinator.async_config_entry_first_refresh()
+    await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    entry.async_create_background_task(hass, coordinator.async_stay_connected(), "follow the engine")
+    return True
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: HomeEntry) -> bool:
+    return await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: HomeEntry) -> None:
+    ir.async_delete_issue(hass, DOMAIN, entry.entry_id)
+
+
+async def async_remove_config_entry_device(
+    hass: HomeAssistant, entry: HomeEntry, device: dr.DeviceEntry
+) -> bool:
+    """Let the user delete a room that the engine no longer has. Nothing is deleted unasked."""
+    if entry.state is not ConfigEntryState.LOADED:
+        return False
+    coordinator = entry.runtime_data
+    in_use = {coordinator.identifier(), *(coordinator.identifier(room.id) for room in coordinator.data.rooms)}
+    return not any(identifier in in_use for _, identifier in device.identifiers)

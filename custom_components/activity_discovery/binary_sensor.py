@@ -1,0 +1,112 @@
+"""Whether each activity is under way, and whether each zone and room is occupied."""
+
+from collections.abc import Iterator
+from typing import Any, override
+
+from homeassistant.components.binary_sensor import BinarySensorDeviceClass, BinarySensorEntity
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .coordinator import HomeCoordinator, HomeEntry
+from .entity import RoomEntity, async_add_as_discovered
+from .models import EMPTY, OFFLINE, Activity, Node, Room
+
+PARALLEL_UPDATES = 0
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    async_add_as_discovered(entry, async_add_entities, _entities_of)
+
+
+def _entities_of(coordinator: HomeCoordinator, room: Room) -> Iterator[RoomEntity]:
+    yield RoomOccupancy(coordinator, room, f"{room.id}_occupancy", "occupancy")
+    for zone in room.zones:
+        yield ZoneOccupancy(coordinator, room, zone)
+    for activity in room.activities:
+        yield ActivityUnderWay(coordinator, room, activity, activity.name)
+
+
+class SensedEntity(RoomEntity, BinarySensorEntity):
+    """Unavailable while the room's sensors are offline, since off would read as "all clear"."""
+
+    _domain = Platform.BINARY_SENSOR
+
+    @property
+    @override
+    def available(self) -> bool:
+        return super().available and self.room.now.status != OFFLINE
+
+
+class RoomOccupancy(SensedEntity):
+    _attr_device_class = BinarySensorDeviceClass.OCCUPANCY
+
+    @property
+    @override
+    def is_on(self) -> bool:
+        return self.room.now.status != EMPTY
+
+
+class NodeEntity[T: Node](SensedEntity):
+    """Follows one zone or activity by its id."""
+
+    def __init__(self, coordinator: HomeCoordinator, room: Room, node: T, label: str) -> None:
+        super().__init__(coordinator, room, node.id, label)
+        self._first_node = node
+
+    @property
+    def node(self) -> T:
+        node = self.room.node(self._first_node.id)
+        return node if isinstance(node, type(self._first_node)) else self._first_node
+
+    @property
+    @override
+    def available(self) -> bool:
+        return super().available and self.room.node(self.node.id) is not None
+
+    @property
+    @override
+    def is_on(self) -> bool:
+        return self.node.id in self.room.now.on
+
+
+class ZoneOccupancy(NodeEntity[Node]):
+    _attr_device_class = BinarySensorDeviceClass.OCCUPANCY
+    _attr_translation_key = "zone"
+
+    def __init__(self, coordinator: HomeCoordinator, room: Room, zone: Node) -> None:
+        super().__init__(coordinator, room, zone, f"{zone.name} occupancy")
+        self._attr_translation_placeholders = {"zone": zone.name}
+
+    @callback
+    @override
+    def _handle_coordinator_update(self) -> None:
+        self._attr_translation_placeholders = {"zone": self.node.name}
+        vars(self).pop("name", None)  # The translated name is cached, and the zone may have been renamed.
+        super()._handle_coordinator_update()
+
+
+class ActivityUnderWay(NodeEntity[Activity]):
+    _attr_translation_key = "activity"
+    _unrecorded_attributes = frozenset(
+        {"reliability", "answers", "answers_needed", "confused_with", "merged"}
+    )
+
+    @property
+    @override
+    def name(self) -> str:
+        return self.node.name
+
+    @property
+    @override
+    def extra_state_attributes(self) -> dict[str, Any]:
+        activity = self.node
+        return {
+            "reliability": None if activity.reliability is None else round(activity.reliability, 2),
+            "answers": activity.answers,
+            "answers_needed": activity.answers_needed,
+            "confused_with": self.room.name_of(activity.confused_with),
+            "merged": activity.merged,
+        }

@@ -1,0 +1,150 @@
+"""The engine's API, as docs/api.md describes it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from typing import Any
+
+import aiohttp
+import probatio
+
+from .errors import (
+    CannotConnectError,
+    EngineTooNewError,
+    EngineTooOldError,
+    RefusedError,
+    UnexpectedReplyError,
+    WrongTokenError,
+)
+from .models import Bridge, Episode, Info, Message, RoomChange, Settings, Snapshot
+
+PROTOCOL = 1
+TIMEOUT = 10
+QUESTIONS_TIMEOUT = 120
+HEARTBEAT = 20
+
+
+def _parser[T](model: type[T]) -> Callable[[Any], T]:
+    return probatio.DataclassSchema(model, extra=probatio.REMOVE_EXTRA)
+
+
+_INFO = _parser(Info)
+_BRIDGE = _parser(Bridge)
+_SNAPSHOT = _parser(Snapshot)
+_SETTINGS: Callable[[Any], Settings] = probatio.TypedDictSchema(Settings, extra=probatio.ALLOW_EXTRA)
+_MESSAGES: dict[str, Callable[[Any], Message]] = {
+    "snapshot": _SNAPSHOT,
+    "now": _parser(RoomChange),
+    "episode": _parser(Episode),
+}
+
+
+@contextmanager
+def _as_engine_errors() -> Iterator[None]:
+    try:
+        yield
+    except aiohttp.ClientResponseError as error:
+        if error.status == HTTPStatus.UNAUTHORIZED:
+            raise WrongTokenError from error
+        raise UnexpectedReplyError(f"{error.status} {error.message}") from error
+    except (aiohttp.ClientError, TimeoutError) as error:
+        raise CannotConnectError(str(error) or "timeout") from error
+    except (probatio.Invalid, ValueError, LookupError, TypeError) as error:
+        raise UnexpectedReplyError(str(error)) from error
+
+
+class Stream:
+    """An open connection: changes come from the engine, and entity states go to it."""
+
+    def __init__(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        self._socket = socket
+
+    async def snapshot(self) -> Snapshot:
+        """The first message."""
+        with _as_engine_errors():
+            return _SNAPSHOT(await self._socket.receive_json(timeout=TIMEOUT))
+
+    async def __aiter__(self) -> AsyncIterator[Message]:
+        with _as_engine_errors():
+            async for frame in self._socket:
+                if frame.type is aiohttp.WSMsgType.TEXT:
+                    message = frame.json()
+                    if parse := _MESSAGES.get(message["type"]):
+                        yield parse(message)
+
+    async def send_states(self, states: Mapping[str, str]) -> None:
+        # The reading side notices a lost connection, and the next one starts with every state.
+        with suppress(ConnectionError):
+            await self._socket.send_json({"type": "states", "states": states})
+
+    async def close(self) -> None:
+        await self._socket.close()
+
+
+class EngineClient:
+    """Requests to one engine. Every failure is an `EngineError`."""
+
+    def __init__(self, session: aiohttp.ClientSession, url: str, token: str) -> None:
+        self._session = session
+        self._api = f"{url}/api"
+        self._headers = {aiohttp.hdrs.AUTHORIZATION: f"Bearer {token}"}
+
+    async def info(self) -> Info:
+        """Who the engine is, provided that the two sides share a protocol."""
+        info = await self._request("GET", "info", _INFO)
+        if PROTOCOL in info.protocols:
+            return info
+        if max(info.protocols, default=0) < PROTOCOL:
+            raise EngineTooOldError(info.version)
+        raise EngineTooNewError(info.version)
+
+    async def settings(self) -> Settings:
+        return await self._request("GET", "settings", _SETTINGS)
+
+    async def change_settings(self, changes: Mapping[str, object]) -> Settings:
+        return await self._request("PATCH", "settings", _SETTINGS, changes)
+
+    async def bridges(self) -> list[Bridge]:
+        return await self._request("GET", "bridges", lambda bridges: list(map(_BRIDGE, bridges)))
+
+    async def questions(self, count: int) -> list[Any]:
+        return await self._request("GET", f"questions?count={count}", list, seconds=QUESTIONS_TIMEOUT)
+
+    async def answer(self, answer: Mapping[str, str]) -> None:
+        await self._post("answers", [answer])
+
+    async def answer_now(self, answer: Mapping[str, str]) -> None:
+        await self._post("answers/now", answer)
+
+    async def rename(self, node_id: str, name: str) -> None:
+        await self._post("rename", {"id": node_id, "name": name})
+
+    async def merge(self, activity_id: str, into: str) -> None:
+        await self._post("merge", {"id": activity_id, "into": into})
+
+    async def stream(self) -> Stream:
+        with _as_engine_errors():
+            async with asyncio.timeout(TIMEOUT):
+                socket = await self._session.ws_connect(
+                    f"{self._api}/stream", headers=self._headers, heartbeat=HEARTBEAT
+                )
+        return Stream(socket)
+
+    async def _post(self, path: str, body: object) -> None:
+        await self._request("POST", path, lambda _: None, body)
+
+    async def _request[T](
+        self, method: str, path: str, parse: Callable[[Any], T], body: object = None, seconds: int = TIMEOUT
+    ) -> T:
+        with _as_engine_errors():
+            async with (
+                asyncio.timeout(seconds),
+                self._session.request(
+                    method, f"{self._api}/{path}", json=body, headers=self._headers
+                ) as reply,
+            ):
+                if reply.status == HTTPStatus.BAD_REQUEST:
+                    raise RefusedError((await reply.json())["error"])
+                reply.raise_for_status()
+                return parse(None if reply.status == HTTPStatus.NO_CONTENT else await reply.json())

@@ -1,0 +1,139 @@
+"""Connecting to an engine: by hand, by the add-on's announcement, or again with a new address or token."""
+
+from collections.abc import Mapping
+from typing import Any, override
+
+import probatio
+from homeassistant.config_entries import (
+    SOURCE_HASSIO,
+    ConfigEntry,
+    ConfigEntryState,
+    ConfigFlow,
+    ConfigFlowResult,
+    OptionsFlow,
+)
+from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN, CONF_URL
+from homeassistant.core import callback
+from homeassistant.helpers.selector import TextSelector, TextSelectorConfig, TextSelectorType
+from homeassistant.helpers.service_info.hassio import HassioServiceInfo
+
+from .const import DOMAIN, TITLE
+from .coordinator import client_for
+from .errors import EngineError, OtherHomeError
+from .settings_flow import SettingsFlow, UserInput
+
+DEFAULT_PORT = 8099
+
+_SECRET = TextSelector(TextSelectorConfig(type=TextSelectorType.PASSWORD))
+_TOKEN = {probatio.Required(CONF_TOKEN): _SECRET}
+_OPTIONAL_TOKEN = {probatio.Optional(CONF_TOKEN): _SECRET}
+
+
+def _address_field(suggested: str | None) -> dict[probatio.Marker, TextSelector]:
+    return {probatio.Required(CONF_URL, description={"suggested_value": suggested}): TextSelector()}
+
+
+def _tidy(connection: Mapping[str, str]) -> dict[str, str]:
+    """Forgives what typing and pasting bring: spaces, a bare host name, a trailing slash."""
+    url = connection[CONF_URL].strip().rstrip("/")
+    if "://" not in url:
+        url = f"http://{url}" if ":" in url else f"http://{url}:{DEFAULT_PORT}"
+    return {CONF_URL: url, CONF_TOKEN: connection[CONF_TOKEN].strip()}
+
+
+class ActivityDiscoveryConfigFlow(SettingsFlow, ConfigFlow, domain=DOMAIN):
+    _connection: dict[str, str]
+
+    @staticmethod
+    @callback
+    @override
+    def async_get_options_flow(config_entry: ConfigEntry) -> OptionsFlow:
+        return ActivityDiscoveryOptionsFlow()
+
+    @override
+    async def async_step_user(self, user_input: UserInput = None) -> ConfigFlowResult:
+        if user_input is None:
+            return self._form("user", _address_field(None) | _TOKEN)
+        try:
+            await self._async_identify(user_input)
+            self._abort_if_unique_id_configured()
+            return await self._async_start_settings()
+        except EngineError as error:
+            return self._error_form("user", _address_field(user_input[CONF_URL]) | _TOKEN, error)
+
+    @override
+    async def async_step_hassio(self, discovery_info: HassioServiceInfo) -> ConfigFlowResult:
+        config = discovery_info.config
+        try:
+            await self._async_identify(
+                {CONF_URL: f"{config[CONF_HOST]}:{config[CONF_PORT]}", CONF_TOKEN: config[CONF_TOKEN]}
+            )
+        except EngineError as error:
+            return self._abort_for(error)
+        self._abort_if_unique_id_configured(updates=self._connection)
+        return await self.async_step_hassio_confirm()
+
+    async def async_step_hassio_confirm(self, user_input: UserInput = None) -> ConfigFlowResult:
+        if user_input is None:
+            return self._form("hassio_confirm", {})
+        try:
+            return await self._async_start_settings()
+        except EngineError as error:
+            return self._error_form("hassio_confirm", {}, error)
+
+    async def async_step_reauth(self, entry_data: Mapping[str, Any]) -> ConfigFlowResult:
+        return await self.async_step_reauth_confirm()
+
+    async def async_step_reauth_confirm(self, user_input: UserInput = None) -> ConfigFlowResult:
+        return await self._async_reconnect("reauth_confirm", self._get_reauth_entry(), _TOKEN, user_input)
+
+    async def async_step_reconfigure(self, user_input: UserInput = None) -> ConfigFlowResult:
+        entry = self._get_reconfigure_entry()
+        fields = _address_field((user_input or entry.data)[CONF_URL]) | _OPTIONAL_TOKEN
+        return await self._async_reconnect("reconfigure", entry, fields, user_input)
+
+    async def _async_reconnect(
+        self, step: str, entry: ConfigEntry, fields: Mapping[Any, Any], user_input: UserInput
+    ) -> ConfigFlowResult:
+        if user_input is None:
+            return self._form(step, fields)
+        try:
+            await self._async_identify({**entry.data, **user_input})
+        except EngineError as error:
+            return self._error_form(step, fields, error)
+        self._abort_if_unique_id_mismatch(reason=OtherHomeError.key)
+        return self.async_update_reload_and_abort(entry, data_updates=self._connection)
+
+    async def _async_identify(self, connection: Mapping[str, str]) -> None:
+        self._connection = _tidy(connection)
+        info = await client_for(self.hass, self._connection).info()
+        # A discovery that waits to be confirmed must not stand in the user's way.
+        await self.async_set_unique_id(info.home, raise_on_progress=self.source == SOURCE_HASSIO)
+
+    async def _async_start_settings(self) -> ConfigFlowResult:
+        await self._async_load(client_for(self.hass, self._connection))
+        self._parts_left = [self.async_step_tier, self.async_step_granularity]
+        return await self.async_step_rooms()
+
+    @override
+    async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
+        await self._client.change_settings(changes)
+        return self.async_create_entry(title=TITLE, data=self._connection)
+
+
+class ActivityDiscoveryOptionsFlow(SettingsFlow, OptionsFlow):
+    """The engine owns the settings, so the entry's options stay empty and nothing reloads."""
+
+    async def async_step_init(self, user_input: UserInput = None) -> ConfigFlowResult:
+        try:
+            await self._async_load(client_for(self.hass, self.config_entry.data))
+        except EngineError as error:
+            return self._abort_for(error)
+        return self.async_show_menu(step_id="init", menu_options=["rooms", "tier", "granularity"])
+
+    @override
+    async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
+        settings = await self._client.change_settings(changes)
+        if self.config_entry.state is ConfigEntryState.LOADED:
+            self.config_entry.runtime_data.forward_inputs(settings)
+        return self.async_create_entry(data={})

@@ -1,0 +1,24 @@
+"""What to attach to a bug report."""
+
+from dataclasses import asdict
+from typing import Any
+
+from homeassistant.components.diagnostics import async_redact_data
+from homeassistant.core import HomeAssistant
+
+from .coordinator import HomeEntry
+from .errors import EngineError
+
+# Addresses and options can hold serial numbers and secrets; `now` tells whether anyone is at home.
+PRIVATE = {"address", "addresses", "home", "now", "options", "problem"}
+
+
+async def async_get_config_entry_diagnostics(hass: HomeAssistant, entry: HomeEntry) -> dict[str, Any]:
+    coordinator = entry.runtime_data
+    report: dict[str, Any] = {"engine": asdict(coordinator.info), "snapshot": asdict(coordinator.data)}
+    try:
+        report["settings"] = await coordinator.client.settings()
+        report["bridges"] = [asdict(bridge) for bridge in await coordinator.client.bridges()]
+    except EngineError as error:
+        report["error"] = error.key
+    return async_redact_data(report, PRIVATE)

@@ -1,0 +1,97 @@
+"""What all entities share: identity, device, availability, and appearing as they are discovered."""
+
+from collections.abc import Callable, Iterable
+from typing import ClassVar, override
+
+from homeassistant.const import Platform
+from homeassistant.core import callback
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers.device_registry import DeviceInfo
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.helpers.update_coordinator import CoordinatorEntity
+from homeassistant.util import slugify
+
+from .const import DOMAIN
+from .coordinator import HomeCoordinator, HomeEntry
+from .models import Room
+
+
+class HomeEntity(CoordinatorEntity[HomeCoordinator]):
+    """An entity of the engine's own device."""
+
+    _attr_has_entity_name = True
+    _written: tuple[object, ...] = ()
+
+    def __init__(self, coordinator: HomeCoordinator, key: str) -> None:
+        super().__init__(coordinator)
+        self._attr_unique_id = coordinator.identifier(key)
+        self._attr_device_info = DeviceInfo(identifiers=coordinator.engine_device.identifiers)
+
+    @override
+    async def async_added_to_hass(self) -> None:
+        await super().async_added_to_hass()
+        self._written = self._shown()
+
+    @callback
+    @override
+    def _handle_coordinator_update(self) -> None:
+        if (shown := self._shown()) != self._written:
+            self._written = shown
+            self.async_write_ha_state()
+
+    def _shown(self) -> tuple[object, ...]:
+        return self.available, self.name, self.state, self.extra_state_attributes, self.capability_attributes
+
+
+class RoomEntity(HomeEntity):
+    """An entity of a room's device. It is unavailable while the engine does not have that room."""
+
+    _domain: ClassVar[Platform]
+
+    def __init__(self, coordinator: HomeCoordinator, room: Room, key: str, label: str) -> None:
+        super().__init__(coordinator, key)
+        self._first_seen = room
+        area = ar.async_get(coordinator.hass).async_get_area(room.id)
+        self._attr_device_info = DeviceInfo(
+            identifiers={(DOMAIN, coordinator.identifier(room.id))},
+            name=room.name,
+            suggested_area=area.name if area else room.name,
+            via_device_id=coordinator.engine_device.id,
+        )
+        # Only a suggestion. Left to itself, Home Assistant names the room twice: as area and as device.
+        self.entity_id = f"{self._domain}.{slugify(f'{room.name} {label}')}"
+
+    @property
+    def room(self) -> Room:
+        return self.coordinator.data.room(self._first_seen.id) or self._first_seen
+
+    @property
+    @override
+    def available(self) -> bool:
+        return super().available and self.coordinator.data.room(self._first_seen.id) is not None
+
+
+@callback
+def async_add_as_discovered(
+    entry: HomeEntry,
+    async_add_entities: AddConfigEntryEntitiesCallback,
+    entities_of: Callable[[HomeCoordinator, Room], Iterable[RoomEntity]],
+) -> None:
+    """Add each room's entities now, and any further ones that a later snapshot brings."""
+    coordinator = entry.runtime_data
+    added: set[str | None] = set()
+    snapshot = None
+
+    @callback
+    def add_new() -> None:
+        nonlocal snapshot
+        if coordinator.data is snapshot:
+            return
+        snapshot = coordinator.data
+        entities = (entity for room in snapshot.rooms for entity in entities_of(coordinator, room))
+        if new := [entity for entity in entities if entity.unique_id not in added]:
+            added.update(entity.unique_id for entity in new)
+            async_add_entities(new)
+
+    add_new()
+    entry.async_on_unload(coordinator.async_add_listener(add_new))

@@ -1,0 +1,53 @@
+"""The start and end of each episode in a room."""
+
+from typing import override
+
+from homeassistant.components.event import EventEntity
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .coordinator import HomeCoordinator, HomeEntry
+from .entity import RoomEntity, async_add_as_discovered
+from .models import Episode, Room
+
+PARALLEL_UPDATES = 0
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    async_add_as_discovered(entry, async_add_entities, lambda home, room: [EpisodeEvents(home, room)])
+
+
+class EpisodeEvents(RoomEntity, EventEntity):
+    _domain = Platform.EVENT
+    _attr_translation_key = "episode"
+
+    def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
+        super().__init__(coordinator, room, f"{room.id}_episode", "episode")
+        self._attr_event_types = ["started", "ended"]
+
+    @override
+    async def async_added_to_hass(self) -> None:
+        await super().async_added_to_hass()
+        self.async_on_remove(async_dispatcher_connect(self.hass, self.coordinator.episodes, self._report))
+
+    @callback
+    def _report(self, episode: Episode) -> None:
+        if episode.room != self.room.id or episode.event not in self.event_types:
+            return
+        self._trigger_event(
+            episode.event,
+            {
+                "episode_id": episode.id,
+                "activity": episode.activity,
+                "activity_id": episode.activity_id,
+                "zone": episode.zone,
+                "start": episode.start,
+                "end": episode.end,
+                "reason": episode.reason,
+            },
+        )
+        self._handle_coordinator_update()

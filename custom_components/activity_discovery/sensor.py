@@ -1,0 +1,58 @@
+"""Each room's current activity, and how many questions are waiting."""
+
+from typing import Any, override
+
+from homeassistant.components.sensor import SensorDeviceClass, SensorEntity
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .coordinator import HomeCoordinator, HomeEntry
+from .entity import HomeEntity, RoomEntity, async_add_as_discovered
+from .models import EMPTY, IDLE, OFFLINE, UNFAMILIAR, Room
+
+PARALLEL_UPDATES = 0
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    async_add_entities([WaitingQuestions(entry.runtime_data, "questions")])
+    async_add_as_discovered(entry, async_add_entities, lambda home, room: [CurrentActivity(home, room)])
+
+
+class WaitingQuestions(HomeEntity, SensorEntity):
+    _attr_translation_key = "questions"
+
+    @property
+    @override
+    def native_value(self) -> int:
+        return self.coordinator.data.questions
+
+
+class CurrentActivity(RoomEntity, SensorEntity):
+    """The activity's name or, when there is none, why not. As an enum, editors can list the choices."""
+
+    _domain = Platform.SENSOR
+    _attr_device_class = SensorDeviceClass.ENUM
+    _attr_translation_key = "activity"
+
+    def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
+        super().__init__(coordinator, room, f"{room.id}_activity", "activity")
+
+    @property
+    @override
+    def native_value(self) -> str:
+        return self.room.name_of(self.room.now.activity) or self.room.now.status
+
+    @property
+    @override
+    def options(self) -> list[str]:
+        names = sorted(activity.name for activity in self.room.activities if not activity.merged)
+        return list(dict.fromkeys([*names, IDLE, UNFAMILIAR, EMPTY, OFFLINE, self.native_value]))
+
+    @property
+    @override
+    def extra_state_attributes(self) -> dict[str, Any]:
+        now = self.room.now
+        return {"status": now.status, "activity_id": now.activity, "zone": self.room.name_of(now.zone)}

@@ -1,0 +1,60 @@
+get_questions:
+  fields:
+    count:
+      default: 5
+      selector:
+        number:
+          min: 1
+          max: 100
+    config_entry_id: &engine
+      selector:
+        config_entry:
+          integration: activity_discovery
+
+answer:
+  fields:
+    room: &room
+      required: true
+      selector:
+        area:
+    start: &time
+      required: true
+      selector:
+        datetime:
+    end: *time
+    activity:
+      example: Cooking
+      selector:
+        text:
+    zone: &zone
+      example: Stove
+      selector:
+        text:
+    config_entry_id: *engine
+
+answer_now:
+  fields:
+    room: *room
+    activity: &name
+      required: true
+      example: Cooking
+      selector:
+        text:
+    zone: *zone
+    config_entry_id: *engine
+
+rename:
+  fields:
+    entity_id: &node
+      required: true
+      selector:
+        entity:
+          filter:
+            integration: activity_discovery
+            domain: binary_sensor
+    name: *name
+
+merge:
+  fields:
+    entity_id: *node
+    into: *node

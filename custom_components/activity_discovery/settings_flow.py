@@ -1,0 +1,188 @@
+"""The steps that edit the engine's settings, shared by the config flow and the options flow."""
+
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+import probatio
+from homeassistant.config_entries import ConfigEntryBaseFlow, ConfigFlowResult
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers.selector import (
+    EntitySelector,
+    EntitySelectorConfig,
+    NumberSelector,
+    NumberSelectorConfig,
+    NumberSelectorMode,
+)
+
+from .client import EngineClient
+from .devices import DeviceCatalogue
+from .errors import EngineError
+from .forms import checkboxes, dropdown, radio_buttons
+from .inputs import describe_input, is_private, own_entities, suggested_inputs
+from .models import TIERS, RoomSetting, Settings
+
+PRESETS = {"coarse": 0.4, "balanced": 0.3, "fine": 0.2}
+CUSTOM = "custom"
+
+type UserInput = dict[str, Any] | None
+
+
+class SettingsFlow(ConfigEntryBaseFlow):
+    """Three parts, which start at `rooms`, `tier` and `granularity`. Nothing is saved until the end."""
+
+    _client: EngineClient
+    _saved: Settings
+    _draft: Settings
+    _parts_left: list[Callable[[], Awaitable[ConfigFlowResult]]]
+    _rooms_left: list[RoomSetting]
+    _catalogue: DeviceCatalogue
+    _offer: str
+
+    @abstractmethod
+    async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
+        """Save the changes and end the flow."""
+
+    async def _async_load(self, client: EngineClient) -> None:
+        self._client = client
+        self._saved = await client.settings()
+        self._draft = self._saved.copy()
+        self._parts_left = []
+
+    async def async_step_rooms(self, user_input: UserInput = None) -> ConfigFlowResult:
+        areas = sorted(ar.async_get(self.hass).async_list_areas(), key=lambda area: area.name)
+        names = {room["id"]: room["name"] for room in self._saved["rooms"]} | {a.id: a.name for a in areas}
+        if user_input is None:
+            ticked = [room["id"] for room in self._saved["rooms"]] or self._suggested_rooms(areas)
+            return self._form("rooms", {probatio.Required("rooms", default=ticked): checkboxes(names)})
+        chosen = user_input["rooms"]
+        unticked = {room["id"] for room in self._saved["rooms"]}.difference(chosen)
+        self._draft["rooms"] = [RoomSetting(id=room_id, name=names[room_id]) for room_id in chosen]
+        self._draft["devices"] = [
+            device for device in self._saved["devices"] if device["room"] not in unticked
+        ]
+        self._draft["entities"] = []
+        self._rooms_left = list(self._draft["rooms"])
+        return await self.async_step_entities()
+
+    async def async_step_entities(self, user_input: UserInput = None) -> ConfigFlowResult:
+        """Asked once for each room. An entity belongs to one room only."""
+        if user_input is not None:
+            self._add_inputs(self._rooms_left.pop(0)["id"], user_input["entities"])
+        if not self._rooms_left:
+            return await self._async_next_part()
+        room = self._rooms_left[0]
+        barred = [*own_entities(self.hass), *(entity["id"] for entity in self._draft["entities"])]
+        ticked = [entity_id for entity_id in self._inputs_of(room["id"]) if entity_id not in barred]
+        selector = EntitySelector(EntitySelectorConfig(multiple=True, exclude_entities=barred))
+        # Suggested rather than default, or clearing the list would bring it back.
+        field = probatio.Optional("entities", default=[], description={"suggested_value": ticked})
+        return self._form("entities", {field: selector}, room=room["name"])
+
+    async def async_step_tier(self, user_input: UserInput = None) -> ConfigFlowResult:
+        if user_input is None:
+            field = probatio.Required("tier", default=self._draft["tier"])
+            return self._form("tier", {field: radio_buttons("tier", TIERS)})
+        self._draft["tier"] = user_input["tier"]
+        if self._draft["tier"] == TIERS[0] and not self._draft["devices"]:
+            return await self._async_next_part()
+        return await self.async_step_devices()
+
+    async def async_step_devices(self, user_input: UserInput = None) -> ConfigFlowResult:
+        devices = self._draft["devices"]
+        if user_input is not None:
+            self._draft["devices"] = [
+                device for device in devices if device["id"] not in user_input.get("remove", ())
+            ]
+            if "add" not in user_input:
+                return await self._async_next_part()
+            self._offer = user_input["add"]
+            return await self.async_step_device()
+        try:
+            self._catalogue = DeviceCatalogue(await self._client.bridges(), self._draft)
+        except EngineError as error:
+            return self._abort_for(error)
+        fields: dict[probatio.Marker, Any] = {}
+        if offers := self._catalogue.offers():
+            fields[probatio.Optional("add")] = dropdown(offers)
+        if devices:
+            labels = {device["id"]: self._catalogue.label(device) for device in devices}
+            fields[probatio.Optional("remove")] = checkboxes(labels)
+        return self._form("devices", fields, error=None if self._catalogue.bridges else "no_bridge")
+
+    async def async_step_device(self, user_input: UserInput = None) -> ConfigFlowResult:
+        error = None
+        if user_input is not None:
+            if not user_input.get("address"):
+                return await self.async_step_devices()
+            device = self._catalogue.new_device(self._offer, user_input)
+            if not (error := self._catalogue.problem_with(device)):
+                self._draft["devices"].append(device)
+                return await self.async_step_devices()
+        title = self._catalogue.offers()[self._offer]
+        return self._form("device", self._catalogue.fields(self._offer), error=error, device=title)
+
+    async def async_step_granularity(self, user_input: UserInput = None) -> ConfigFlowResult:
+        if user_input is None:
+            preset = next(
+                (name for name, value in PRESETS.items() if value == self._draft["granularity"]), CUSTOM
+            )
+            field = probatio.Required("preset", default=preset)
+            return self._form("granularity", {field: radio_buttons("preset", [*PRESETS, CUSTOM])})
+        if user_input["preset"] == CUSTOM:
+            return await self.async_step_slider()
+        return await self.async_step_slider({"granularity": PRESETS[user_input["preset"]]})
+
+    async def async_step_slider(self, user_input: UserInput = None) -> ConfigFlowResult:
+        if user_input is None:
+            slider = NumberSelector(
+                NumberSelectorConfig(min=0, max=1, step=0.01, mode=NumberSelectorMode.SLIDER)
+            )
+            return self._form(
+                "slider", {probatio.Required("granularity", default=self._draft["granularity"]): slider}
+            )
+        self._draft["granularity"] = user_input["granularity"]
+        return await self._async_next_part()
+
+    async def async_step_save(self, user_input: UserInput = None) -> ConfigFlowResult:
+        """Shown only if saving fails, so that the user can try again without starting over."""
+        changes = {name: value for name, value in self._draft.items() if value != self._saved.get(name)}
+        try:
+            return await self._async_finish(changes)
+        except EngineError as error:
+            return self._error_form("save", {}, error)
+
+    async def _async_next_part(self) -> ConfigFlowResult:
+        step = self._parts_left.pop(0) if self._parts_left else self.async_step_save
+        return await step()
+
+    def _suggested_rooms(self, areas: list[ar.AreaEntry]) -> list[str]:
+        with_inputs = suggested_inputs(self.hass)
+        return [area.id for area in areas if area.id in with_inputs and not is_private(area)]
+
+    def _inputs_of(self, room_id: str) -> list[str]:
+        if any(room["id"] == room_id for room in self._saved["rooms"]):
+            return [entity["id"] for entity in self._saved["entities"] if entity["room"] == room_id]
+        return suggested_inputs(self.hass).get(room_id, [])
+
+    def _add_inputs(self, room_id: str, entity_ids: list[str]) -> None:
+        saved = {entity["id"]: entity for entity in self._saved["entities"]}
+        for entity_id in dict.fromkeys(entity_ids):
+            described = describe_input(self.hass, entity_id, room_id)
+            self._draft["entities"].append(saved.get(entity_id, described) | described)
+
+    def _form(
+        self, step: str, fields: Mapping[Any, Any], error: str | None = None, **placeholders: str
+    ) -> ConfigFlowResult:
+        return self.async_show_form(
+            step_id=step,
+            data_schema=probatio.Schema(dict(fields)),
+            errors={"base": error} if error else None,
+            description_placeholders=placeholders,
+        )
+
+    def _error_form(self, step: str, fields: Mapping[Any, Any], error: EngineError) -> ConfigFlowResult:
+        return self._form(step, fields, error.key, **error.placeholders)
+
+    def _abort_for(self, error: EngineError) -> ConfigFlowResult:
+        return self.async_abort(reason=error.key, description_placeholders=error.placeholders)
