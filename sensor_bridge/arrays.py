@@ -11,17 +11,10 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames, Modality
 
 LARGEST_UNPACKED = 2_000_000_000
+ZIP_DAMAGE = (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 _EXTRA_ARRAY = {Modality.RADAR: ["n"], Modality.LIDAR: ["angles"]}
-_DAMAGE = (
-    ValueError,
-    EOFError,
-    MemoryError,
-    RuntimeError,
-    zipfile.BadZipFile,
-    zlib.error,
-    tokenize.TokenError,
-)
+_DAMAGE = (*ZIP_DAMAGE, MemoryError, OverflowError, SyntaxError, tokenize.TokenError)
 
 
 def read_frames(path: Path, modality: Modality) -> Frames:

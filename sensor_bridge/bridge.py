@@ -10,8 +10,8 @@ from sensor_bridge.messages import Device, DriverOffer, Status
 from sensor_bridge.uplink import Uplink
 from sensor_bridge.watch import Watch
 
-STATUS_SECONDS = 0.5
-RESCAN_SECONDS = 3.0
+STATUS_SECONDS = 1.0
+RESCAN_SECONDS = 5.0
 
 
 class Bridge:

@@ -3,7 +3,6 @@
 import time
 
 import numpy as np
-from msgspec.structs import replace
 
 from sensor_bridge.frames import Frames
 
@@ -17,7 +16,8 @@ def now() -> float:
 
 def spread(frames: Frames, after: float, until: float) -> Frames:
     """Times frames that arrived at some point between two looks at a device."""
-    return replace(frames, t=after + (until - after) / len(frames) * np.arange(1, len(frames) + 1))
+    step = (until - after) / len(frames)
+    return frames.retimed(np.array([until - step * later for later in reversed(range(len(frames)))]))
 
 
 def corrected_offset(offset: float, *, sent: float, engine_time: float, received: float) -> float:

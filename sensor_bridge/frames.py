@@ -1,6 +1,7 @@
 """What sensors produce: frames of a modality, in the layout of a recording's arrays."""
 
 from collections.abc import Sequence
+from copy import copy
 from enum import StrEnum
 from functools import cached_property
 from math import prod
@@ -73,6 +74,12 @@ class Frames(msgspec.Struct, eq=False, dict=True):
         rows = np.repeat(self._ends[which] - np.cumsum(n), n) + np.arange(n.sum())
         return msgspec.structs.replace(self, t=self.t[which], x=self.x[rows], n=n)
 
+    def retimed(self, t: np.ndarray) -> Self:
+        """The same frames at other times, one for each, without the cost of checking them again."""
+        frames = copy(self)
+        frames.t = t
+        return frames
+
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         """Consecutive batches of the same shape as one."""
@@ -106,9 +113,11 @@ class Frames(msgspec.Struct, eq=False, dict=True):
     def _check_times(self) -> None:
         if self.t.ndim != 1 or self.t.dtype.kind not in "fiu":
             raise InputError(f"t must be a list of numbers, not {self.t.dtype} of shape {list(self.t.shape)}")
-        if not ((self.t >= 0) & (self.t < LATEST_TIME)).all():
+        # Live frames come one at a time, where NumPy's reductions would cost more than decoding them.
+        extremes = self.t.tolist() if len(self.t) < 2 else [float(self.t.min()), float(self.t.max())]
+        if not all(0 <= time < LATEST_TIME for time in extremes):
             raise InputError("t must be Unix times in seconds, none missing")
-        if self.t.dtype.kind == "f" and len(self.t) and np.spacing(self.t.max()) > 0.01:
+        if self.t.dtype.kind == "f" and self.t.itemsize < 8 and len(self.t) and np.spacing(self.t.max()) > 0.01:
             raise InputError(f"t is {self.t.dtype}, too coarse for these times; save it as float64")
         self.t = self.t.astype(np.float64, copy=False)
 

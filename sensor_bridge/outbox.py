@@ -3,8 +3,6 @@
 import logging
 from collections import defaultdict, deque
 
-from msgspec.structs import replace
-
 from sensor_bridge.frames import Frames
 from sensor_bridge.messages import Batch, Reading
 from sensor_bridge.packing import pack
@@ -43,7 +41,7 @@ class Outbox:
         readings = []
         for (sensor, room, _shape), parts in groups.items():
             frames = parts[0] if len(parts) == 1 else Frames.join(parts)
-            readings.append(Reading(sensor, room, replace(frames, t=frames.t + clock_offset)))
+            readings.append(Reading(sensor, room, frames.retimed(frames.t + clock_offset)))
         self._sealed += 1
         self._batches[self._sealed] = packed = pack(Batch(self._sealed, readings))
         self._size += len(packed)

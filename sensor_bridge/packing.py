@@ -29,4 +29,7 @@ def _from_array(array: np.ndarray | np.generic) -> object:
 
 def _to_array(_: type, packed: Any) -> np.ndarray:
     dtype, shape, data = packed
-    return np.frombuffer(data, dtype).reshape(shape)
+    try:
+        return np.frombuffer(data, dtype).reshape(shape)
+    except SyntaxError as error:  # NumPy's verdict on some damaged type names.
+        raise ValueError(f"{dtype!r} is not an array type") from error

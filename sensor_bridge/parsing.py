@@ -4,8 +4,6 @@ import logging
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
 
@@ -47,10 +45,12 @@ def replay_bytes(path: Path, parser: Parser) -> list[Frames]:
 
 def by_modality(batches: list[Frames]) -> list[Frames]:
     modalities = dict.fromkeys(frames.modality for frames in batches)
+    if len(modalities) == len(batches):
+        return batches
     return [Frames.join([frames for frames in batches if frames.modality is each]) for each in modalities]
 
 
 def ending_when_saved(path: Path, sensors: list[Frames]) -> list[Frames]:
     """Gives Unix times to a capture that has no clock of its own."""
     start = max(0, path.stat().st_mtime - max(frames.t[-1] for frames in sensors))
-    return [replace(frames, t=frames.t + start) for frames in sensors]
+    return [frames.retimed(frames.t + start) for frames in sensors]

@@ -35,6 +35,6 @@ async def _pace(uplink: Uplink, readings: list[Reading], shift: float) -> None:
             due = int(reading.frames.t.searchsorted(clock.now() - shift))
             if due > sent[index]:
                 frames = reading.frames[sent[index] : due]
-                uplink.send(replace(reading, frames=replace(frames, t=frames.t + shift)))
+                uplink.send(replace(reading, frames=frames.retimed(frames.t + shift)))
                 sent[index] = due
         uplink.flush()

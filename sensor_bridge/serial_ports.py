@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from serial import Serial
 
 LINKS = Path("/dev/serial")
-LONGEST_PAUSE_SECONDS = 0.05
+LONGEST_PAUSE_SECONDS = 0.08
 # The kernel holds this much for a reader, then throttles the adapter, which loses what arrives meanwhile.
 _KERNEL_BUFFER_BYTES = 4095
 _BITS_PER_BYTE = 10
@@ -36,10 +36,14 @@ def open_port(address: str, baud: int, timeout: float = 0) -> "Serial":
 def read_port(port: "Serial", parser: Parser) -> Stream:
     """Frames, timed by their arrival. Waking by the clock costs far less than waking for each USB packet."""
     port.timeout = 0
-    pause = min(LONGEST_PAUSE_SECONDS, 0.75 * _KERNEL_BUFFER_BYTES * _BITS_PER_BYTE / port.baudrate)
+    bytes_per_second = port.baudrate / _BITS_PER_BYTE
+    pause = min(LONGEST_PAUSE_SECONDS, 0.8 * _KERNEL_BUFFER_BYTES / bytes_per_second)
     data, now = b"", clock.now()
     while True:
         if len(data) < _KERNEL_BUFFER_BYTES:
             time.sleep(pause)
         data, before, now = port.read(_KERNEL_BUFFER_BYTES), now, clock.now()
-        yield [clock.spread(frames, before, now) for frames in parser.feed(data)] if data else []
+        arrived = parser.feed(data) if data else []
+        # The bytes that follow a frame tell how long before this read it ended.
+        ended = now - min(len(parser.buffer) / bytes_per_second, 0.9 * (now - before))
+        yield [clock.spread(frames, before, ended) for frames in arrived]

@@ -29,10 +29,10 @@ from sensor_bridge.messages import (
 from sensor_bridge.outbox import Outbox
 from sensor_bridge.packing import pack, unpack
 
-BATCH_SECONDS = 0.1
-PING_SECONDS = 1.0
+BATCH_SECONDS = 0.15
+PING_SECONDS = 2.0
 LONGEST_RETRY_SECONDS = 5.0
-PARTING_SECONDS = 3.0
+PARTING_SECONDS = 5.0
 
 _log = logging.getLogger(__name__)
 

@@ -5,6 +5,7 @@ import logging
 import math
 import threading
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from contextlib import closing
 
 from sensor_bridge import clock
@@ -17,7 +18,6 @@ SILENCE_SECONDS = 10.0
 WEDGED_SECONDS = 60.0
 LONGEST_RETRY_SECONDS = 30.0
 STOPPING_SECONDS = 4.0
-CHECK_SECONDS = 0.5
 MOST_WEDGED_THREADS = 3
 
 _log = logging.getLogger(__name__)
@@ -52,22 +52,22 @@ class Watch:
             await asyncio.sleep(backoff.after_failure())
 
     async def _attempt(self) -> threading.Thread:
-        stop = threading.Event()
-        thread = threading.Thread(target=self._read, args=[stop], name=self.device.id, daemon=True)
+        stop, finished = threading.Event(), Future[None]()
+        ended = asyncio.wrap_future(finished)
+        thread = threading.Thread(target=self._read, args=[stop, finished], name=self.device.id, daemon=True)
         self._last_sign_of_life = clock.now()
         thread.start()
         try:
-            while thread.is_alive():
+            while not (await asyncio.wait([ended], timeout=WEDGED_SECONDS / 4))[0]:
                 if clock.now() - self._last_sign_of_life > WEDGED_SECONDS:
                     self._report("it has stopped responding; unplug it and plug it in again")
                     break
-                await asyncio.sleep(CHECK_SECONDS)
         finally:
             stop.set()
-            await asyncio.to_thread(thread.join, STOPPING_SECONDS)
+            await asyncio.wait([ended], timeout=STOPPING_SECONDS)
         return thread
 
-    def _read(self, stop: threading.Event) -> None:
+    def _read(self, stop: threading.Event, finished: Future[None]) -> None:
         try:
             self._forward_frames(stop)
         except ImportError as error:
@@ -76,6 +76,8 @@ class Watch:
             self._report(str(error))
         except Exception as error:  # Hardware libraries raise what they like, and the device may yet recover.
             self._report(f"{type(error).__name__}: {error}")
+        finally:
+            finished.set_result(None)
 
     def _forward_frames(self, stop: threading.Event) -> None:
         device = self.device

@@ -28,7 +28,7 @@ class LeptonParser:
     """Reduces raw images. While the shutter recalibrates the camera, and until it settles, frames are NaN."""
 
     def __init__(self) -> None:
-        self._last_image = np.empty(0)
+        self._last_image = b""
         self._last_time: float | None = None
         self._settled_at = 0.0
 
@@ -36,14 +36,14 @@ class LeptonParser:
         if image.dtype != np.uint16 or image.shape not in ((HEIGHT, WIDTH), (HEIGHT + TELEMETRY_ROWS, WIDTH)):
             raise DeviceError(f"its images are not {WIDTH}×{HEIGHT} Y16; is it a Lepton 3.5?")
         pixels, telemetry = image[:HEIGHT], image[HEIGHT:].ravel()
-        if np.array_equal(pixels, self._last_image):
+        if (content := pixels.tobytes()) == self._last_image:
             return []  # Frozen video is a gap.
         kelvin_step = 0.1 if telemetry[_SCALE_WORDS].tolist() == _LOW_GAIN else 0.01
         celsius = coarsen(pixels) * kelvin_step - 273.15
         paused = self._last_time is not None and t - self._last_time > SHUTTER_GAP_SECONDS
         if paused or (telemetry.size and telemetry[_STATUS_WORD] & _SHUTTER_BITS == _SHUTTER_CLOSED):
             self._settled_at = t + SETTLING_SECONDS
-        self._last_image, self._last_time = pixels, t
+        self._last_image, self._last_time = content, t
         if t < self._settled_at:
             celsius[:] = np.nan
         elif not PLAUSIBLE_CELSIUS[0] < celsius.mean() < PLAUSIBLE_CELSIUS[1]:

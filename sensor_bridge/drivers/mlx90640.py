@@ -57,8 +57,8 @@ class Mlx90640Parser:
         if len(self._halves) < 2:
             return []
         celsius = np.reshape(self._pixels, (24, 32))
-        celsius[(celsius < PLAUSIBLE_CELSIUS[0]) | (celsius > PLAUSIBLE_CELSIUS[1])] = np.nan
-        return [Frames(Modality.THERMAL, np.array([t]), coarsen(celsius)[None])]
+        working = (celsius > PLAUSIBLE_CELSIUS[0]) & (celsius < PLAUSIBLE_CELSIUS[1])
+        return [Frames(Modality.THERMAL, np.array([t]), coarsen(celsius, working)[None])]
 
 
 def _calibration(eeprom: Sequence[int]) -> Any:

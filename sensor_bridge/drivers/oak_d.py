@@ -1,9 +1,8 @@
 """Luxonis OAK-D Lite. Colour images stay on the camera, which sends only joint heat maps and depth."""
 
 import os
-import time
-from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from sensor_bridge.messages import Address
 USB_DEVICES = Path("/sys/bus/usb/devices")
 LUXONIS_VENDOR = "03e7"
 FRAMES_PER_SECOND = 7
-POLL_SECONDS = 0.05
+WAIT = timedelta(seconds=0.5)
 
 # Intel's Open Model Zoo, Apache-2.0. The YOLO pose models in Luxonis's examples are AGPL.
 MODEL = "human-pose-estimation-0001"
@@ -38,42 +37,45 @@ _LIBRARY_SETTINGS = {
 
 
 def decode_pose(heat_maps: np.ndarray) -> np.ndarray:
-    """The strongest place of each joint, refined by its four neighbours. Unseen joints are NaN."""
-    maps = heat_maps.reshape(HEAT_MAPS_SHAPE)[COCO_JOINTS]
-    joints, height, width = maps.shape
-    row, column = np.divmod(maps.reshape(joints, -1).argmax(axis=1), width)
-    rows = (row[:, None] + [0, 0, 0, -1, 1]).clip(0, height - 1)
-    columns = (column[:, None] + [0, -1, 1, 0, 0]).clip(0, width - 1)
-    peak, left, right, above, below = maps[np.arange(joints)[:, None], rows, columns].T.astype(float)
-    x = (column + 0.5 + _vertex(left, peak, right)) / width
-    y = (row + 0.5 + _vertex(above, peak, below)) / height
-    pose = np.column_stack([x, y, peak]).clip(0, 1).astype(np.float32)
-    seen = peak >= LEAST_CONFIDENCE
-    pose[~seen | (seen.sum() < FEWEST_JOINTS)] = np.nan
-    return pose
+    """The strongest place of each joint, finer than the maps. Unseen joints are NaN."""
+    maps = heat_maps.reshape(HEAT_MAPS_SHAPE)
+    strongest = maps.reshape(len(maps), -1).argmax(axis=1).tolist()
+    seen = {}
+    for joint, number in enumerate(COCO_JOINTS):
+        row, column = divmod(strongest[number], maps.shape[2])
+        if (confidence := maps.item(number, row, column)) >= LEAST_CONFIDENCE:
+            seen[joint] = (
+                _summit(maps[number, row], column),
+                _summit(maps[number, :, column], row),
+                min(confidence, 1),
+            )
+    joints = seen if len(seen) >= FEWEST_JOINTS else {}
+    return np.array([joints.get(joint, [np.nan] * 3) for joint in range(len(COCO_JOINTS))], np.float32)
 
 
-def _vertex(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarray:
-    return np.asarray((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-6))
+def _summit(line: np.ndarray, peak: int) -> float:
+    """Where a parabola through the peak and its neighbours is highest, from 0 to 1 along the line."""
+    shift = 0.0
+    if 0 < peak < len(line) - 1:
+        before, top, after = line[peak - 1 : peak + 2].tolist()
+        shift = (after - before) / max(2 * (2 * top - before - after), 1e-6)
+    return (peak + 0.5 + shift) / len(line)
 
 
 def decode_depth(millimetres: np.ndarray) -> np.ndarray:
-    sample = millimetres[::4, ::4]  # Still over a hundred pixels for each cell.
-    return coarsen(np.where(sample > 0, sample / np.float32(1000), np.nan))
+    sample = millimetres[4::8, 4::8].copy()  # Still forty pixels for each cell.
+    return np.asarray(coarsen(sample, known=sample > 0) / 1000)
 
 
 def read_queues(poses: Any, depths: Any) -> Stream:
-    sources: list[tuple[Modality, Any, Callable[[Any], np.ndarray]]] = [
-        (Modality.POSE, poses, lambda message: decode_pose(message.getTensor(HEAT_MAPS))),
-        (Modality.DEPTH, depths, lambda message: decode_depth(message.getFrame())),
-    ]
     while True:
-        time.sleep(POLL_SECONDS)
-        yield [
-            Frames(modality, np.array([clock.now()]), decode(message)[None])
-            for modality, queue, decode in sources
-            if (message := queue.tryGet()) is not None
-        ]
+        arrived = {}
+        if (depth := depths.get(WAIT)) is not None:
+            arrived[Modality.DEPTH] = decode_depth(depth.getFrame())
+        if (pose := poses.tryGet()) is not None:
+            arrived[Modality.POSE] = decode_pose(pose.getTensor(HEAT_MAPS))
+        t = np.array([clock.now()])
+        yield [Frames(modality, t, x[None]) for modality, x in arrived.items()]
 
 
 def stream(address: str, _: Options) -> Stream:

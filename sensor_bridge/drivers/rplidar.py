@@ -60,13 +60,14 @@ class RplidarParser(Parser):
             turns.append(Frames(Modality.LIDAR, np.array([t]), ranges[None], angles=ANGLES))
         self.buffer = data[position:][-(MOST_SAMPLES + 2) * _SAMPLE.itemsize :]
         self._bytes_passed += len(data) - len(self.buffer)
-        return turns if len(turns) < 2 else by_modality(turns)
+        return by_modality(turns)
 
 
 def _ranges(samples: np.ndarray) -> np.ndarray | None:
     """The most central return in each beam, or None unless the samples go once round."""
-    degrees = (samples["angle"] >> 1) / 64
-    steps = (np.diff(degrees) + 180) % 360 - 180
+    degrees = samples["angle"] / 128 - 1 / 128  # The lowest bit is a check bit.
+    steps = degrees[1:] - degrees[:-1]
+    steps -= 360 * np.rint(steps / 360)
     if abs(steps).max() > WIDEST_STEP_DEGREES or abs(steps.sum() - 360) > WIDEST_STEP_DEGREES:
         return None
     beams = np.rint(degrees).astype(int)

@@ -36,7 +36,6 @@ def impatient(monkeypatch):
     monkeypatch.setattr(bridge, "STATUS_SECONDS", 0.02)
     monkeypatch.setattr(uplink, "BATCH_SECONDS", 0.02)
     monkeypatch.setattr(uplink, "PING_SECONDS", 0.05)
-    monkeypatch.setattr(watch, "CHECK_SECONDS", 0.02)
     monkeypatch.setattr(watch, "SILENCE_SECONDS", 1.0)
 
 

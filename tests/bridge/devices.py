@@ -303,7 +303,9 @@ class SensorLogger(Fake):
         pass
 
     def step(self, number):
-        push = wires.wrist_push(number, time.time() + np.arange(-10, 0) / 50, self._session)
+        push = wires.wrist_push(
+            number, time.time() + np.arange(-50 // self.steps_per_second, 0) / 50, self._session
+        )
         with suppress(ConnectionError):
             self.post(f"/{self.token}", json.dumps(push))
 

@@ -2,13 +2,12 @@
 
 import re
 import zipfile
-import zlib
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 
-from sensor_bridge.arrays import LARGEST_UNPACKED
+from sensor_bridge.arrays import LARGEST_UNPACKED, ZIP_DAMAGE
 from sensor_bridge.drivers.sensor_logger.motion import COLUMNS, STANDARDISED, WRIST, Series
 from sensor_bridge.drivers.sensor_logger.pushes import decode_push, series_of
 from sensor_bridge.errors import InputError
@@ -35,7 +34,9 @@ def _read_zip(path: Path) -> tuple[dict[str, Series], str]:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
                 raise InputError(f"{path}: unpacks to more than the limit of {LARGEST_UNPACKED / 1e9:g} GB")
             return _read_files([cast(Path, zipfile.Path(archive, name)) for name in archive.namelist()])
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except InputError:
+        raise
+    except (*ZIP_DAMAGE, OSError) as error:
         raise InputError(f"{path}: not a readable zip file ({error})") from error
 
 

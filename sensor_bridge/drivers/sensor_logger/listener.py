@@ -4,9 +4,9 @@ import asyncio
 import hmac
 import math
 import re
+from contextlib import suppress
 
 from aiohttp import web
-from msgspec.structs import replace
 
 from sensor_bridge import clock
 from sensor_bridge.driver import Options, Stream
@@ -17,7 +17,7 @@ from sensor_bridge.frames import Frames
 
 SHORTEST_TOKEN = 16
 LARGEST_PUSH_BYTES = 4_000_000
-POLL_SECONDS = 0.1
+WAIT_SECONDS = 0.5
 OVERTAKING_SECONDS = 1.5
 MOST_WAITING = 16
 TRUSTED_LAG_SECONDS = 5.0
@@ -58,7 +58,7 @@ class Session:
         t = frames.t + self._clock_offset
         fresh = t > max(self._latest, 0)
         self._latest = max(self._latest, t[-1])
-        return replace(frames, t=t[fresh], x=frames.x[fresh])
+        return frames.retimed(t) if fresh[0] else frames.retimed(t)[fresh]
 
 
 class Listener:
@@ -66,7 +66,8 @@ class Listener:
         self._token = token
         self._signs = signs
         self._session_id = ""
-        self.session = Session(signs)
+        self._session = Session(signs)
+        self._pushed = asyncio.Event()
 
     async def receive(self, request: web.BaseRequest) -> web.Response:
         offered = request.headers.get("Authorization", "").removeprefix("Bearer ") or request.path.strip("/")
@@ -77,9 +78,17 @@ class Listener:
         except InputError as error:
             return web.Response(status=400, text=str(error))
         if push.session_id != self._session_id:
-            self._session_id, self.session = push.session_id, Session(self._signs)
-        self.session.add(push, clock.now())
+            self._session_id, self._session = push.session_id, Session(self._signs)
+        self._session.add(push, clock.now())
+        self._pushed.set()
         return web.Response()
+
+    async def next_frames(self) -> list[Frames]:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(WAIT_SECONDS):
+                await self._pushed.wait()
+        self._pushed.clear()
+        return self._session.release(clock.now())
 
 
 def stream(address: str, options: Options) -> Stream:
@@ -95,8 +104,7 @@ def stream(address: str, options: Options) -> Stream:
         try:
             loop.run(web.TCPSite(server, where[1], int(where[2])).start())
             while True:
-                loop.run(asyncio.sleep(POLL_SECONDS))
-                yield listener.session.release(clock.now())
+                yield loop.run(listener.next_frames())
         finally:
             loop.run(server.cleanup())
 

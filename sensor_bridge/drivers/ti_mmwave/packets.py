@@ -41,7 +41,7 @@ class TiMmwaveParser(Parser):
                 batches += self._decode(packet)
             except _UnreadableError as error:
                 self.problems.add(str(error))
-        return by_modality(batches) if len(batches) > 1 else batches
+        return by_modality(batches)
 
     def finish(self) -> list[Frames]:
         whole = len(self.buffer) >= _HEADER.size and len(self.buffer) >= _HEADER.unpack_from(self.buffer)[1]
@@ -98,7 +98,10 @@ class TiMmwaveParser(Parser):
             self.problems.add("the range-Doppler map needs the .cfg file that it was made with")
             return None
         heat = np.frombuffer(part, "<u2").reshape(config.range_bins, config.speed_bins)
-        return np.asarray(np.fft.fftshift(heat, axes=1) / np.float32(256), np.float16)
+        half = config.speed_bins // 2  # Approaching speeds come last, and belong first.
+        return np.asarray(
+            np.concatenate([heat[:, half:], heat[:, :half]], axis=1) / np.float32(256), np.float16
+        )
 
     def _advance_to(self, number: int) -> float:
         """Frame numbers show gaps, but start again when the board does."""
