@@ -1,0 +1,28 @@
+# Build from the repository's root: docker build -f addon/Dockerfile -t activity-discovery .
+# The base needs glibc, as the camera and model libraries have no musl wheels.
+ARG BASE=docker.io/library/debian:trixie-slim
+
+FROM ${BASE} AS system
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates libusb-1.0-0 python3 tzdata \
+    && rm -rf /var/lib/apt/lists/*
+
+# hdbscan has no wheel for aarch64, so this stage has a compiler.
+FROM system AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends build-essential python3-dev python3-venv
+WORKDIR /source
+COPY requirements/engine.txt ./
+RUN python3 -m venv /opt/engine && /opt/engine/bin/pip install --no-cache-dir -r engine.txt
+COPY pyproject.toml README.md LICENSE ./
+COPY sensor_bridge sensor_bridge
+COPY addon/activity_engine addon/activity_engine
+RUN /opt/engine/bin/pip install --no-cache-dir --no-deps .
+
+FROM system
+ARG BUILD_ARCH BUILD_VERSION
+LABEL io.hass.type=app io.hass.arch=${BUILD_ARCH} io.hass.version=${BUILD_VERSION}
+COPY --from=build /opt/engine /opt/engine
+ENV PATH=/opt/engine/bin:${PATH}
+VOLUME /data
+EXPOSE 8099
+CMD ["activity-discovery", "serve", "--data", "/data", "--host", "0.0.0.0"]

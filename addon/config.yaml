@@ -1,0 +1,26 @@
+name: Activity Discovery
+version: 0.1.0
+slug: activity_discovery
+description: Learns what people do at home from privacy-preserving sensors
+image: activity-discovery.invalid/engine
+arch: [aarch64, amd64]
+startup: services
+discovery: [activity_discovery]
+watchdog: http://[HOST]:[PORT:8099]/health
+ports:
+  8099/tcp: null
+  8771/tcp: null
+  8772/tcp: null
+
+# A file-by-file copy of a database in use may not open, so the engine stops for backups.
+backup: cold
+backup_exclude: ["*_activity_discovery/cache"]
+
+# Only devices chosen in the integration are ever opened.
+uart: true # Radars and lidar
+usb: true # OAK-D
+video: true # Lepton
+devices: [/dev/i2c-1] # MLX90640
+map:
+  - type: app_config # A TI radar's .cfg file
+    read_only: true

@@ -1,0 +1,78 @@
+"""Child processes that log to a file and never outlive their owner's `async with`."""
+
+import asyncio
+import socket
+import subprocess
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+LOOPBACK = "127.0.0.1"
+PATIENCE = 120
+STOP_SECONDS = 20
+
+
+class RigError(Exception):
+    """A part of the rig did not do its job."""
+
+
+def free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as server:
+        return int(server.getsockname()[1])
+
+
+def run(*command: object) -> str:
+    """Run a command to its end, and give what it printed."""
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise RigError(f"{command[0]} failed: {done.stderr}")
+    return done.stdout
+
+
+@asynccontextmanager
+async def running(
+    *command: object, log: Path, port: int | None = None
+) -> AsyncIterator[asyncio.subprocess.Process]:
+    """Keep a command running. Given its port, wait until it listens there."""
+    with log.open("a") as output:
+        process = await asyncio.create_subprocess_exec(
+            *map(str, command), stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
+
+    async def listens() -> bool:
+        if process.returncode is not None:
+            raise RigError(f"{command[0]} stopped:\n{await asyncio.to_thread(log.read_text)}")
+        with suppress(OSError), socket.create_connection((LOOPBACK, port)):
+            return True
+        return False
+
+    try:
+        if port:
+            await until(listens, f"{command[0]} to listen")
+        yield process
+    finally:
+        await _stop(process)
+
+
+async def until(find: Callable[[], Awaitable[T | None]], what: str) -> T:
+    """Ask again and again, until the result is true."""
+    try:
+        async with asyncio.timeout(PATIENCE):
+            while not (found := await find()):  # noqa: ASYNC110 - other processes send no signal to wait for.
+                await asyncio.sleep(0.1)
+    except TimeoutError:
+        raise RigError(f"Waited {PATIENCE} s in vain for {what}") from None
+    return found
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        process.terminate()
+    try:
+        await asyncio.wait_for(process.wait(), STOP_SECONDS)
+    except TimeoutError:
+        process.kill()
+        await process.wait()
