@@ -1,0 +1,66 @@
+from datetime import datetime
+
+import pytest
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.util import dt as dt_util
+
+from tests.integration.helpers import act, set_states, wait_for_state
+from tests.integration.kitchen import COOKING, MOTION
+
+COOKING_SENSOR, WASHING_SENSOR = "binary_sensor.kitchen_cooking", "binary_sensor.kitchen_washing_up"
+
+
+def as_picked(time):
+    """What the date picker gives: local time, with no offset."""
+    return dt_util.as_local(datetime.fromisoformat(time)).strftime("%Y-%m-%d %H:%M:%S")
+
+
+async def test_an_answer_settles_its_question_and_brings_new_entities(hass, entry):
+    (question,) = (await act(hass, "get_questions", count=1))["questions"]
+
+    span = {"start": as_picked(question["start"]), "end": as_picked(question["end"])}
+    await act(hass, "answer", room=question["room"], activity="Tee kochen ☕", zone="Kettle", **span)
+
+    await wait_for_state(
+        hass, "binary_sensor.kitchen_tee_kochen", friendly_name="Kitchen Tee kochen ☕", answers=1
+    )
+    await wait_for_state(hass, "binary_sensor.kitchen_kettle_occupancy", "off")
+    assert question not in (await act(hass, "get_questions", count=20))["questions"]
+
+
+async def test_the_present_can_be_named(hass, entry):
+    set_states(hass, {MOTION: "on"})
+    await act(hass, "answer_now", room="Kitchen", activity="Tidying", config_entry_id=entry.entry_id)
+
+    state = await wait_for_state(hass, "binary_sensor.kitchen_tidying")
+    assert state.attributes["answers_needed"] > 0
+
+
+async def test_renaming_keeps_the_entity_and_the_text_as_typed(hass, entry):
+    await act(hass, "rename", entity_id=COOKING_SENSOR, name="<b>{{ 1 + 1 }}</b>")
+    await act(hass, "rename", entity_id="binary_sensor.kitchen_stove_occupancy", name="{Hob}")
+
+    await wait_for_state(
+        hass, "binary_sensor.kitchen_stove_occupancy", friendly_name="Kitchen {Hob} occupancy"
+    )
+    assert hass.states.get(COOKING_SENSOR).name == "Kitchen <b>{{ 1 + 1 }}</b>"
+
+
+async def test_both_entities_of_a_merge_keep_working(hass, entry):
+    await act(hass, "merge", entity_id=COOKING_SENSOR, into=WASHING_SENSOR)
+    set_states(hass, COOKING)
+
+    await wait_for_state(hass, COOKING_SENSOR, "on", merged=True)
+    assert hass.states.get(WASHING_SENSOR).state == "on"
+    assert hass.states.get("sensor.kitchen_activity").state == "Washing up"
+
+
+async def test_failures_name_their_cause(hass, entry, relay):
+    with pytest.raises(ServiceValidationError, match=r"The engine refused: .*cellar"):
+        await act(hass, "answer_now", room="cellar", activity="Brewing")
+    for other in (MOTION, "binary_sensor.kitchen_occupancy", "binary_sensor.missing"):
+        with pytest.raises(ServiceValidationError, match=f"{other} is not an activity or a zone"):
+            await act(hass, "merge", entity_id=COOKING_SENSOR, into=other)
+    relay.cut()
+    with pytest.raises(HomeAssistantError, match="Cannot reach the engine"):
+        await act(hass, "rename", entity_id=COOKING_SENSOR, name="Frying")

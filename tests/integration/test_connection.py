@@ -1,0 +1,165 @@
+import asyncio
+
+import pytest
+from aiohttp import web
+from homeassistant.config_entries import ConfigEntryState
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.setup import async_setup_component
+from pytest_homeassistant_custom_component.common import async_capture_events
+
+from custom_components.activity_discovery import coordinator
+from custom_components.activity_discovery.const import DOMAIN
+from scripts.rig.processes import LOOPBACK, free_port
+from tests.integration.helpers import add_entry, eventually, set_states, set_up, wait_for_state
+from tests.integration.kitchen import COOKING
+
+ACTIVITY, COOKING_SENSOR = "sensor.kitchen_activity", "binary_sensor.kitchen_cooking"
+GRANULARITY = "number.activity_discovery_granularity"
+
+
+@pytest.fixture
+def no_grace(monkeypatch):
+    monkeypatch.setattr(coordinator, "GRACE_SECONDS", 0)
+
+
+@pytest.fixture
+def other_release(stack):
+    """Stands in for an engine of another release, which the real one cannot be."""
+
+    async def start(protocols, messages=()):
+        async def stream(request):
+            socket = web.WebSocketResponse()
+            await socket.prepare(request)
+            for message in messages:
+                await socket.send_json(message)
+            async for _ in socket:
+                pass
+            return socket
+
+        def giving(body):
+            async def reply(_):
+                return web.json_response(body)
+
+            return reply
+
+        settings = {"tier": "existing", "granularity": 0.3, "rooms": [], "entities": [], "devices": []}
+        app = web.Application()
+        app.router.add_get("/api/info", giving({"home": "h", "version": "9.0", "protocols": protocols}))
+        app.router.add_get("/api/settings", giving(settings))
+        app.router.add_get("/api/stream", stream)
+        runner, port = web.AppRunner(app, shutdown_timeout=0.1), free_port()
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        await web.TCPSite(runner, LOOPBACK, port).start()
+        return {"url": f"http://{LOOPBACK}:{port}", "token": "any"}
+
+    return start
+
+
+async def test_a_brief_dropout_changes_nothing(hass, entry, engine, relay):
+    set_states(hass, COOKING)
+    await wait_for_state(hass, ACTIVITY, "Cooking", zone="Stove")
+    changes = async_capture_events(hass, "state_changed")
+
+    relay.cut()
+    await coordinator.client_for(hass, engine.connection).change_settings({"granularity": 0.4})
+    await asyncio.sleep(5 * coordinator.RETRY_SECONDS)
+    relay.mend()
+    await wait_for_state(hass, GRANULARITY, "0.4")
+
+    assert not [change for change in changes if "kitchen" in change.data["entity_id"]]
+
+
+@pytest.mark.usefixtures("no_grace")
+async def test_a_restarted_engine_is_caught_up_with_and_starts_no_episode(
+    hass, kitchen, stopped_engine, caplog
+):
+    trigger = {"trigger": "event.received", "target": {"entity_id": "event.kitchen_episode"}}
+    automation = {
+        "triggers": trigger | {"options": {"event_type": ["started"]}},
+        "actions": {"event": "fired"},
+    }
+    await async_setup_component(hass, "automation", {"automation": automation})
+    fired = async_capture_events(hass, "fired")
+
+    async with stopped_engine.serving():
+        entry = await add_entry(hass, stopped_engine.connection)
+        await wait_for_state(hass, ACTIVITY, "empty")
+        set_states(hass, COOKING)
+        await eventually(lambda: fired, "the automation to fire")
+    await wait_for_state(hass, ACTIVITY, "unavailable")
+    assert hass.states.get(COOKING_SENSOR).state == hass.states.get(GRANULARITY).state == "unavailable"
+
+    async with stopped_engine.serving():
+        await wait_for_state(hass, COOKING_SENSOR, "on")
+        await hass.async_block_till_done()
+        assert len(fired) == 1
+        assert caplog.text.count("Error fetching Activity Discovery data") == 1
+        assert await hass.config_entries.async_unload(entry.entry_id)
+
+
+async def test_set_up_waits_for_an_engine_that_is_away(hass):
+    entry = await set_up(hass, {"url": f"http://{LOOPBACK}:{free_port()}", "token": "any"}, "home")
+
+    assert entry.state is ConfigEntryState.SETUP_RETRY
+    assert "Check that the app or container is running" in entry.reason
+
+
+async def test_another_homes_engine_is_not_used(hass, new_engine):
+    entry = await set_up(hass, new_engine.connection, "elsewhere")
+
+    assert entry.state is ConfigEntryState.SETUP_RETRY
+    assert "another home's data" in entry.reason
+
+
+@pytest.mark.usefixtures("no_grace")
+async def test_a_new_token_is_asked_for_and_used(hass, kitchen, stopped_engine):
+    async with stopped_engine.serving():
+        entry = await add_entry(hass, stopped_engine.connection)
+    (stopped_engine.folder / "token").unlink()
+
+    async with stopped_engine.serving():
+        (flow,) = await eventually(hass.config_entries.flow.async_progress, "reauthentication")
+        assert hass.states.get(GRANULARITY).state == "unavailable"
+        result = await hass.config_entries.flow.async_configure(flow["flow_id"], {"token": "wrong"})
+        assert result["errors"] == {"base": "invalid_auth"}
+
+        token = stopped_engine.connection["token"]
+        result = await hass.config_entries.flow.async_configure(flow["flow_id"], {"token": token})
+        assert result["reason"] == "reauth_successful"
+        await wait_for_state(hass, GRANULARITY, "0.3")
+        assert await hass.config_entries.async_unload(entry.entry_id)
+
+
+@pytest.mark.parametrize(("protocols", "advice"), [([0], "update_engine"), ([2, 3], "update_integration")])
+async def test_the_older_side_is_named(hass, other_release, protocols, advice):
+    entry = await set_up(hass, await other_release(protocols), "h")
+
+    assert entry.state is ConfigEntryState.SETUP_RETRY
+    assert "version 9.0" in entry.reason
+    assert ir.async_get(hass).async_get_issue(DOMAIN, entry.entry_id).translation_key == advice
+
+    await hass.config_entries.async_remove(entry.entry_id)
+    assert not ir.async_get(hass).issues
+
+
+async def test_what_a_newer_engine_adds_is_passed_over(hass, other_release):
+    now = {"status": "empty", "activity": None, "zone": None, "on": [], "mood": "calm"}
+    room = {"id": "den", "name": "Den", "zones": [], "activities": [], "now": now, "floor": 2}
+    messages = [
+        {"type": "snapshot", "granularity": 0.3, "questions": 0, "rooms": [room], "alerts": []},
+        {"type": "forecast"},
+        {"type": "now", "room": "den", "now": now | {"status": "asleep"}},
+    ]
+    entry = await set_up(hass, await other_release([1, 2], messages), "h")
+
+    state = await wait_for_state(hass, "sensor.den_activity", "asleep")
+    assert "asleep" in state.attributes["options"]
+    assert await hass.config_entries.async_unload(entry.entry_id)
+
+
+async def test_an_unreadable_snapshot_is_reported(hass, other_release):
+    entry = await set_up(hass, await other_release([1], [{"type": "snapshot"}]), "h")
+
+    assert entry.state is ConfigEntryState.SETUP_RETRY
+    assert "not what an Activity Discovery engine gives" in entry.reason

@@ -1,0 +1,68 @@
+"""The files beside the code agree with it, and the manual's automations run."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import yaml
+from homeassistant.helpers.service import async_get_all_descriptions
+from homeassistant.setup import async_setup_component
+from pytest_homeassistant_custom_component.common import async_mock_service
+
+from custom_components.activity_discovery import errors
+from custom_components.activity_discovery.const import DOMAIN
+
+ROOT = Path(__file__).parents[2]
+INTEGRATION = ROOT / "custom_components" / DOMAIN
+TEXTS = json.loads((INTEGRATION / "translations/en.json").read_text())
+ICONS = json.loads((INTEGRATION / "icons.json").read_text())
+EXAMPLES = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/entities.md").read_text(), re.DOTALL)
+
+
+def test_all_parts_have_one_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+
+    assert json.loads((INTEGRATION / "manifest.json").read_text())["version"] == version
+    assert yaml.safe_load((ROOT / "addon/config.yaml").read_text())["version"] == version
+
+
+def test_every_error_has_a_text_wherever_it_can_appear():
+    keys = {error.key for error in vars(errors).values() if hasattr(error, "key")}
+
+    assert keys <= TEXTS["exceptions"].keys() & TEXTS["config"]["abort"].keys()
+    for texts in (TEXTS["config"]["error"], TEXTS["options"]["error"], TEXTS["options"]["abort"]):
+        assert keys - {errors.OtherHomeError.key} <= texts.keys()
+
+
+def test_steps_that_both_flows_have_read_the_same():
+    shared = {name: step for name, step in TEXTS["options"]["step"].items() if name != "init"}
+
+    assert shared == {name: TEXTS["config"]["step"][name] for name in shared}
+
+
+async def test_every_action_and_field_is_described(hass):
+    await async_setup_component(hass, DOMAIN, {})
+    descriptions = (await async_get_all_descriptions(hass))[DOMAIN]
+
+    for name, action in hass.services.async_services_for_domain(DOMAIN).items():
+        fields = set(map(str, action.schema.schema))
+        assert descriptions[name]["fields"].keys() == TEXTS["services"][name]["fields"].keys() == fields
+        assert name in ICONS["services"]
+
+
+async def test_the_manuals_automations_fire(hass):
+    actions = [("fan", "turn_on"), ("persistent_notification", "create"), (DOMAIN, "answer_now")]
+    await async_setup_component(hass, "event", {})
+    await async_setup_component(hass, "automation", {"automation": list(map(yaml.safe_load, EXAMPLES))})
+    calls = [async_mock_service(hass, *action) for action in actions]
+    ended = {"event_type": "ended", "reason": "left", "activity": "Cooking"}
+
+    for state, time in (("off", "2027-01-01T12:00:00+00:00"), ("on", "2027-01-01T12:05:00+00:00")):
+        hass.states.async_set("binary_sensor.kitchen_cooking", state)
+        hass.states.async_set("event.kitchen_episode", time, ended)
+        await hass.async_block_till_done()
+    hass.states.async_set("input_button.making_tea", time)
+    await hass.async_block_till_done()
+
+    assert list(map(len, calls)) == [1] * len(EXAMPLES)
