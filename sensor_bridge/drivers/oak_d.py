@@ -83,7 +83,8 @@ def stream(address: str, _: Options) -> Stream:
         raise DeviceError("it is not plugged into that USB socket")
     dai, model = load_depthai(), _model_file()
     # USB 2 is ample, is steadier on weak power, and keeps the socket's address the same once booted.
-    with dai.Device(dai.DeviceInfo(address), dai.UsbSpeed.HIGH) as device, dai.Pipeline(device) as pipeline:
+    device = dai.Device(dai.DeviceInfo(address), dai.UsbSpeed.HIGH)
+    with device, dai.Pipeline(device) as pipeline:
         device.setMaxReconnectionAttempts(0)
         colour = pipeline.create(dai.node.Camera).build(dai.CameraBoardSocket.CAM_A)
         network = pipeline.create(dai.node.NeuralNetwork)

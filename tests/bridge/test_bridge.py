@@ -149,8 +149,7 @@ async def test_the_ti_radar_is_configured_then_stopped(plug_in, start_bridge, en
     await stop(bridge)
     await until(lambda: not radar.running)
     commands = [line.split()[0] for line in radar.heard.decode().splitlines()]
-    assert commands[:3] == ["sensorStop", "sensorStop", "flushCfg"]
-    assert commands[-4:] == ["profileCfg", "frameCfg", "sensorStart", "sensorStop"]
+    assert " ".join(commands) == "sensorStop sensorStop flushCfg profileCfg frameCfg sensorStart sensorStop"
 
 
 async def test_a_refused_configuration_names_the_line(plug_in, start_bridge, engine):

@@ -6,6 +6,7 @@ import numpy as np
 
 TI_CONFIG = """% 5 frames a second, 256 range bins and 32 speed bins of 0.2 m/s
 sensorStop
+# Not a command either
 flushCfg
 profileCfg 0 77 95 7 57.1 0 0 70 1 200 4000 0 0 30
 frameCfg 0 1 32 0 200 1 0

@@ -1,5 +1,6 @@
 """The configuration that a TI radar runs."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -8,6 +9,8 @@ from sensor_bridge.errors import InputError
 
 LARGEST_CONFIG_BYTES = 65_536
 LIGHT_SPEED = 299_792_458
+
+_SENT_BY_DRIVER = ("sensorStop", "flushCfg", "sensorStart")
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,9 @@ class Config:
     @classmethod
     def read(cls, path: Path) -> Self:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            lines = [line.partition("%")[0].split() for line in file.read(LARGEST_CONFIG_BYTES).splitlines()]
+            lines = [
+                re.split("[%#]", line)[0].split() for line in file.read(LARGEST_CONFIG_BYTES).splitlines()
+            ]
         arguments = {words[0]: words[1:] for words in lines if words}
         try:
             _, gigahertz, idle, _, ramp, _, _, _, _, samples = map(float, arguments["profileCfg"][:10])
@@ -37,7 +42,5 @@ class Config:
             ) from error
         if not (1 <= milliseconds <= 60_000 and 0 < speed_step < 100):
             raise InputError(f"{path}: its frameCfg and profileCfg give an impossible frame period or speed")
-        commands = [
-            " ".join(words) for words in lines if words and words[0] not in ("sensorStop", "sensorStart")
-        ]
+        commands = [" ".join(words) for words in lines if words and words[0] not in _SENT_BY_DRIVER]
         return cls(commands, milliseconds / 1000, range_bins, speed_bins, speed_step)
