@@ -105,7 +105,9 @@ class Frames(msgspec.Struct, eq=False, dict=True):
             isinstance(axis, str) or size in axis for axis, size in zip(axes, self.x.shape, strict=True)
         )
         if not fits or 0 in self.x.shape[1:]:
-            wanted = ", ".join(axis if isinstance(axis, str) else " or ".join(map(str, axis)) for axis in axes)
+            wanted = ", ".join(
+                axis if isinstance(axis, str) else " or ".join(map(str, axis)) for axis in axes
+            )
             raise InputError(f"x has shape {list(self.x.shape)}, but {self.modality} needs [{wanted}]")
         if (size := prod(self.x.shape[1:])) > LARGEST_FRAME:
             raise InputError(f"a frame has {size:,} values; the limit is {LARGEST_FRAME:,}")
@@ -117,7 +119,7 @@ class Frames(msgspec.Struct, eq=False, dict=True):
         extremes = self.t.tolist() if len(self.t) < 2 else [float(self.t.min()), float(self.t.max())]
         if not all(0 <= time < LATEST_TIME for time in extremes):
             raise InputError("t must be Unix times in seconds, none missing")
-        if self.t.dtype.kind == "f" and self.t.itemsize < 8 and len(self.t) and np.spacing(self.t.max()) > 0.01:
+        if self.t.dtype in (np.float16, np.float32) and len(self.t) and np.spacing(self.t.max()) > 0.01:
             raise InputError(f"t is {self.t.dtype}, too coarse for these times; save it as float64")
         self.t = self.t.astype(np.float64, copy=False)
 
