@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..moments import Candidates
-from .answer import Label
+from .answer import NOTHING, Label
 
-_REACH = 0.1
+_REACH = 0.07
+_STRETCH = 3
+_PRIOR = 0.5
+_LULL_REACH = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Verdicts:
 
 
 def spread(candidates: Candidates, labels: Sequence[Label]) -> Verdicts:
-    activities = sorted({label.activity for label in labels if label.activity})
+    activities = list(dict.fromkeys([NOTHING, *(label.activity for label in labels if label.activity)]))
     ballots = np.zeros((len(candidates), len(activities)), np.float32)
     for label in labels:
         if label.activity:
@@ -38,5 +41,8 @@ def spread(candidates: Candidates, labels: Sequence[Label]) -> Verdicts:
         return Verdicts(activities, ballots, np.full(len(candidates), np.inf))
     distances = candidates.distances(voters)
     nearest = distances.min(axis=0)
-    votes = np.exp((nearest - distances) / _REACH).T @ ballots[voters]
+    length = candidates.end - candidates.start
+    vouches = np.minimum(1, _STRETCH * length[voters, None] / length) ** 2 * np.where(candidates.lull[voters, None] == candidates.lull, 1, 1e-3)
+    votes = (np.exp((nearest - distances) / _REACH) * vouches).T @ ballots[voters] + 1e-12
+    votes[:, 0] += _PRIOR * candidates.lull * np.exp(nearest / _LULL_REACH).clip(max=1e6)
     return Verdicts(activities, votes / votes.sum(axis=1, keepdims=True), nearest)

@@ -11,9 +11,9 @@ from ..features import GRACE, VISIT_GAP, WINDOW, History, Observer
 from ..recogniser import RoomModel
 from .smoothing import SteadyChoice
 
-_BATCH = 2048
+_BATCH = 8192
 _FAST_LINGER = 10.0
-P = dict(fr=0.5, fm=0.1, sr=0.4, sm=0.15)
+P = dict(fr=0.7, fm=0.1, sr=0.4, sm=0.15, forbid=1)
 
 
 class Status(StrEnum):
@@ -67,7 +67,7 @@ class Follower:
         # During a brief dropout nothing is judged, so the room stays as it was.
         heard = silence <= WINDOW
         empty = heard & (quiet > self._patience)
-        watched = heard & ~empty
+        watched = heard & ~empty & ((quiet <= VISIT_GAP) | (ticks % 60 == 0))
         judgements = self._recognise(ticks[watched], quiet[watched])
         first_of_run = np.diff(offline * 2 + empty, prepend=-1) != 0
         for row in np.flatnonzero(watched | (first_of_run & (offline | empty))).tolist():
@@ -85,13 +85,16 @@ class Follower:
         beliefs = recogniser.believe(self._observer.features(ticks), quiet)
         # With no expert left to vote, the moment is unfamiliar too.
         strange = (beliefs.strangeness > 1) | ~beliefs.activities.any(axis=1)
-        strangeness = np.column_stack([~strange, strange]).astype(float)
+        strangeness = np.column_stack([~strange, strange]).astype(float).tolist()
+        Z, A = beliefs.zones.tolist(), beliefs.activities.tolist()
         for row, someone_about in enumerate((quiet <= self._linger).tolist()):
             zones = recogniser.zones.classes
-            zone = zones[self._zone.update(beliefs.zones[row])] if zones else None
-            activity = recogniser.activities.classes[self._activity.update(beliefs.activities[row])]
+            zone = zones[self._zone.update(Z[row])] if zones else None
+            activity = recogniser.activities.classes[self._activity.update(A[row])]
             unfamiliar = self._strange.update(strangeness[row])
-            if activity != NOTHING and not unfamiliar:
+            if P['forbid'] and not someone_about and self.now.activity is None:
+                yield _EMPTY
+            elif activity != NOTHING and not unfamiliar:
                 yield Now(Status.ACTIVE, activity, zone)
             elif someone_about:
                 yield Now(Status.UNFAMILIAR if unfamiliar else Status.IDLE, None, zone)

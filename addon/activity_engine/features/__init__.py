@@ -8,6 +8,7 @@ from .layout import Layout, survey
 from .observer import CONTEXT, MEMORY, VISIT_GAP, Blocks, Observer
 from .occupied import LEAD_IN, occupied_time
 from .signals import TICK, Signals
+from .profiles import Evidence
 from .readers import READERS
 from .spans import Spans
 from .summariser import Summariser
@@ -24,6 +25,7 @@ __all__ = [
     "VISIT_GAP",
     "WINDOW",
     "Blocks",
+    "Evidence",
     "History",
     "Layout",
     "Observer",

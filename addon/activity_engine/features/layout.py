@@ -16,14 +16,14 @@ class Layout(msgspec.Struct, frozen=True):
     entities: list[Profile]
     signals: dict[str, list[str]]
     """The signal names of each fast sensor, in the room or worn."""
-    wearables: list[str]
-    """Those of them that go from room to room, and so say nothing of who is in this one."""
+    modalities: dict[str, Modality]
+    """Of the fast sensors that belong to the room, unlike a wearable that goes from room to room."""
     neighbours: dict[str, list[Profile]]
     """The entities that show someone in each other room."""
 
     @property
     def fixed_sensors(self) -> list[str]:
-        return [id for id in self.signals if id not in self.wearables]
+        return list(self.modalities)
 
     @property
     def sensors(self) -> list[str]:
@@ -50,7 +50,7 @@ def survey(history: History) -> dict[str, Layout]:
     }
     layouts = {}
     for room, sensors in rooms.items():
-        fixed = [s.id for s in sensors if s.id in history.signals]
+        fixed = {s.id: s.modality for s in sensors if s.id in history.signals}
         worn = sorted(
             s.id for s in history.sensors if s.roams and s not in sensors and s.id in history.signals
         )
@@ -62,6 +62,6 @@ def survey(history: History) -> dict[str, Layout]:
             {} if fixed else {other: some for other, some in telling.items() if some and other != room}
         )
         layouts[room] = Layout(
-            entities, {id: history.signals[id].names for id in fixed + worn}, worn, neighbours
+            entities, {id: history.signals[id].names for id in [*fixed, *worn]}, fixed, neighbours
         )
     return layouts

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from sensor_bridge.frames import Modality
+
 from ..recording import StateLog
 from .history import History
 from .layout import Layout
@@ -22,7 +24,11 @@ Blocks = dict[str, np.ndarray]
 
 _FAST_WINDOWS = np.array([WINDOW, 30.0])
 _SLOW_WINDOWS = np.array([30.0, 120.0, 600.0])
+_SEE_STILL_PEOPLE = {Modality.THERMAL, Modality.LIDAR, Modality.DEPTH, Modality.POSE}
 _NO_STATES = StateLog.of([], [])
+
+
+P = dict(others=1)
 
 
 class Observer:
@@ -37,16 +43,26 @@ class Observer:
     def signs(self, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in the room, across pauses of up to `gap`."""
         spans = [track.signs for track in self.tracks]
-        for id in self.layout.fixed_sensors:
-            if signals := self.history.signals.get(id):
-                # A sensor that saw someone is believed until it reports again, or goes missing.
-                until = np.minimum(np.append(signals.t[1:] - TICK, np.inf), signals.t + WINDOW)
-                spans.append(Spans(signals.t[signals.present], until[signals.present]))
+        own = [(modality, signals) for id, modality in self.layout.modalities.items() if (signals := self.history.signals.get(id))]
+        for modality, signals in own:
+            present = signals.present
+            if modality is Modality.IMU:
+                # A watch moves in other rooms too, so it is believed only when nothing here can see better.
+                ages = [latest_rows(other, signals.t)[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]
+                present = present & (np.min(ages, axis=0, initial=np.inf) > GRACE)
+            # A sensor that saw someone is believed until it reports again, or goes missing.
+            until = np.minimum(np.append(signals.t[1:] - TICK, np.inf), signals.t + WINDOW)
+            spans.append(Spans(signals.t[present], until[present]))
         return Spans.union(spans, gap)
 
     def signs_elsewhere(self) -> list[Spans]:
         rooms = self.layout.neighbours.values()
         return [Spans.union(self._track(profile).signs for profile in profiles) for profiles in rooms]
+
+    def onsets_elsewhere(self) -> Spans:
+        """The instants at which a sensor in another room began to show someone."""
+        tracks = [self._track(profile) for profiles in self.layout.neighbours.values() for profile in profiles]
+        return Spans.union(Spans(track.signs.start, track.signs.start) for track in tracks)
 
     def silence(self, ticks: np.ndarray) -> np.ndarray:
         """Seconds for which none of the room's own sensors has been in touch."""
@@ -86,10 +102,14 @@ class Observer:
     def _context(self, ticks: np.ndarray) -> np.ndarray:
         """The time of day, and whether people have since been seen in other rooms."""
         day = ticks * (2 * np.pi / 86_400)
-        here = log_age(self.signs().since(ticks))
+        quiet = self.signs().since(ticks)
+        here = log_age(quiet)
+        onsets = self.onsets_elsewhere()
+        delay = onsets.until(ticks - np.minimum(quiet, MEMORY))
+        left = np.where(delay <= quiet, np.exp(-delay / 60), 0) * (quiet > 0)
         others = [log_age(signs.since(ticks)) for signs in self.signs_elsewhere()]
         lead = [np.min(others, axis=0) - here] if others else []
-        return np.array([np.sin(day), np.cos(day), *others, *lead], np.float32).T
+        return np.array([np.sin(day), np.cos(day), left, *(others if P['others'] else []), *lead], np.float32).T
 
     def _track(self, profile: Profile) -> Track:
         log = self.history.states.get(profile.id, _NO_STATES)

@@ -38,7 +38,7 @@ class Track:
             features += [*np.log1p(count[0] - count[1:])]
         if self.profile.threshold is not None:
             levels = self.level(edges)
-            features += [np.isnan(levels[0]), levels[0], *(levels[0] - levels[1:])]
+            features += [np.isnan(levels[0]), levels[0], *np.nan_to_num(levels[0] - levels[1:])]
         return features
 
     def level(self, t: np.ndarray) -> np.ndarray:

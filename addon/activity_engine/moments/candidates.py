@@ -6,18 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from ..features import TICK, WINDOW, Observer, Spans
-from .stretches import describe_stretches, find_stretches
+from .stretches import are_lulls, describe_stretches, find_stretches
 
 _CLIP_STRIDE = WINDOW / 2
 _MOST_CANDIDATES = 6000
 _NEAR_ANSWER = 30.0
 _MOST_COMPONENTS = 20
+P = dict(steps=0, k=6, time=2, tw=2, white=0)
 
 
 @dataclass(frozen=True)
 class Candidates:
     start: np.ndarray
     end: np.ndarray
+    lull: np.ndarray
+    """Whether the span has no sign of anyone."""
     views: dict[str, np.ndarray]
     """Each sensor's coordinates for every span, the most telling first; NaN where it was missing."""
 
@@ -28,7 +31,22 @@ class Candidates:
     def places(self) -> np.ndarray:
         """All views side by side, scaled so that two spans lie at a mean squared distance of one."""
         places = np.nan_to_num(np.hstack([np.empty((len(self), 0), np.float32), *self.views.values()]))
+        if P['steps'] and len(self) > 20 and not np.ptp(self.end - self.start):
+            places = self._diffuse(places)
         return places / np.sqrt(2 * places.var(axis=0).sum() + 1e-9) if len(self) else places
+
+    def _diffuse(self, x):
+        from scipy import sparse
+        n = len(x)
+        d = (x**2).sum(1)[:, None] + (x**2).sum(1) - 2 * x @ x.T
+        near = np.argpartition(d + 1e3 * (np.abs(self.end[:, None] - self.end) < 6), P['k'], axis=1)[:, :P['k']]
+        W = sparse.csr_array((np.full(near.size, 1 / P['k']), near.ravel(), np.arange(n + 1) * P['k']), (n, n))
+        step = ((x[2:] - x[:-2])**2).sum(1); step = np.append(step, step[-1])
+        link = P['time'] * np.exp(-step / (np.median(step) * P['tw'])) * (np.diff(self.end) < 3)
+        W = W + W.T + sparse.diags_array([link, link, np.ones(n)], offsets=[1, -1, 0])
+        W = W / W.sum(1)[:, None]
+        for _ in range(P['steps']): x = W @ x
+        return x.astype(np.float32)
 
     def distances(self, rows: np.ndarray, others: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Squared distances, rows by others."""
@@ -49,12 +67,12 @@ def find_candidates(observer: Observer, answered: Spans) -> Candidates:
     keep = np.append(older[-_MOST_CANDIDATES:], np.flatnonzero(recent))
     start, end = start[keep], end[keep]
     if not len(start):
-        return Candidates(start, end, {})
+        return Candidates(start, end, np.zeros(0, bool), {})
     if observer.layout.is_fast:
         views = {source: standardise(block) for source, block in observer.features(end).items()}
     else:
         views = {"entities": describe_stretches(observer, start, end)}
-    return Candidates(start, end, {source: _reduce(view) for source, view in views.items()})
+    return Candidates(start, end, np.zeros(len(start), bool) if observer.layout.is_fast else are_lulls(observer, start, end), {source: _reduce(view) for source, view in views.items()})
 
 
 def standardise(block: np.ndarray) -> np.ndarray:
@@ -87,5 +105,7 @@ def _reduce(view: np.ndarray) -> np.ndarray:
         return view[:, :1]
     centred = rows - rows.mean(axis=0)
     variances, axes = np.linalg.eigh(centred.T @ centred / len(rows))
-    axes = axes[:, ::-1][:, :_MOST_COMPONENTS] / np.sqrt(variances[-_MOST_COMPONENTS:].sum() + 1e-9)
+    variances, axes = variances[::-1][:_MOST_COMPONENTS].clip(1e-6), axes[:, ::-1][:, :_MOST_COMPONENTS]
+    w = P['white'] if view.shape[1] > 100 else 0
+    axes = axes / variances ** (w / 2) / np.sqrt((variances ** (1 - w)).sum())
     return np.asarray((view - rows.mean(axis=0)) @ axes, np.float32)

@@ -16,9 +16,12 @@ MOST_QUESTIONS = 1000
 _CHANGES_PER_SENSOR = 150
 _MOST_PROPOSALS = 1200
 _REACH = 0.25
-_TRUST = 0.8  # An answer may be wrong, so it never settles a matter.
+_TRUST = 0.9  # An answer may be wrong, so it never settles a matter.
 _LEAST_DOUBT = 0.3
 _POWER = 0.5
+_ROOM = 0.5
+_CAP = 50000
+_LULL = 0.3
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -66,9 +69,9 @@ class _Coverage:
         proposed = np.random.default_rng(0).permutation(propose(candidates))
         self._rows = proposed[asked[proposed] < 0.01][:_MOST_PROPOSALS]
         self._explains = self._likeness(self._rows)
-        worth = np.minimum(candidates.end - candidates.start, 3600) ** _POWER
+        worth = np.minimum(candidates.end - candidates.start, _CAP) ** _POWER * np.where(candidates.lull, _LULL, 1)
         unexplained = (1 - self._likeness(np.flatnonzero(asked > 0.75))).prod(axis=0)
-        self._need = (worth / np.sqrt(worth.sum()) * unexplained * (_LEAST_DOUBT + prospect.doubt)).astype(
+        self._need = (worth / worth.sum() ** _ROOM * unexplained * (_LEAST_DOUBT + prospect.doubt)).astype(
             np.float32
         )
         self.open = np.ones(len(self._rows), bool)

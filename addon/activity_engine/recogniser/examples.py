@@ -16,7 +16,7 @@ _INFERRED_TICKS = 4000
 _EMPTY_TICKS = 1500
 _FEWEST_VISITS = 10
 UNKNOWN = -1
-P = dict(inf=1.0, empty=1.0, power=0.5, far=1.0, lead=1.0, fastinf=0.0)
+P = dict(inf=1.0, empty=1.0, power=0.5, far=1.0, lead=0.0, fastinf=1.0, gamma=0.5, boost=2.5, ans=1, mass=3.0)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,10 @@ class Examples:
         self._candidate = np.concatenate(
             [np.full(len(answer), UNKNOWN), candidate, np.full(len(empty), UNKNOWN)]
         )[heard]
+        order = np.argsort(self.ticks, kind="stable")
+        t = self.ticks[order]
+        self._seconds = np.empty(len(t))
+        self._seconds[order] = np.gradient(t).clip(2.5, 1800) if len(t) > 1 else 1
         self.quiet = self._signs.since(self.ticks)
         self.blocks = observer.features(self.ticks)
         self.usable = np.isin(np.arange(len(self.labels)), self.answer)
@@ -75,8 +79,8 @@ class Examples:
         said = np.where(taught, self.said(self.activities, "activity"), UNKNOWN)
         classes, weights = np.append(said, UNKNOWN)[self.answer], _share_each(self.answer)
         labels = [label for label, activity in zip(self.labels, said, strict=True) if activity != UNKNOWN]
+        verdicts = spread(self._candidates, labels)
         if (inferred := self._candidate != UNKNOWN).any():
-            verdicts = spread(self._candidates, labels)
             if verdicts.activities:
                 names = np.array([self.activities.index(name) for name in verdicts.activities])
                 rows = self._candidate[inferred]
@@ -88,6 +92,12 @@ class Examples:
         empty = (self._candidate == UNKNOWN) & (self.answer == UNKNOWN)
         classes[empty] = self.activities.index(NOTHING)
         weights[empty] = P["empty"] * len(labels) / _EMPTY_TICKS
+        if not self._fast:
+            trust = np.ones(len(self.ticks))
+            if inferred.any():
+                trust[inferred] = ((1 - verdicts.doubt) * np.exp(-verdicts.distance / P["far"]))[rows] * P["inf"]
+            weights = trust * self._seconds ** P["gamma"] * np.where(classes > 0, P["boost"], 1) * np.where(self.answer != UNKNOWN, P["ans"], 1)
+            weights *= P["mass"] * len(labels) / weights[classes > 0].sum() if (classes > 0).any() else 1
         return Targets(np.where(weights > 0, classes, UNKNOWN), weights)
 
     def visits(self) -> np.ndarray:

@@ -13,7 +13,7 @@ from .ensemble import Expert, Inputs
 from .examples import UNKNOWN, Targets
 
 _MOST_PER_CLASS = 1200
-P = dict(bal=0.5, trees=50, C=1.0, leaf=3, depth=14, wl=1.0, wf=1.0, joint=1.0, mf="sqrt")
+P = dict(bal=0.2, trees=32, C=1.0, leaf=3, depth=14, wl=1.0, wf=1.0, joint=1.0, mf="sqrt")
 
 
 def fit_experts(inputs: Inputs, targets: Targets) -> dict[tuple[str, str], Expert]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..answers import NOTHING, Label
-from ..features import CONTEXT, MEMORY, VISIT_GAP, Observer
+from ..features import MEMORY, VISIT_GAP, Observer
 from .ensemble import Ensemble
 from .examples import UNKNOWN, Examples
 from .familiarity import Familiarity
