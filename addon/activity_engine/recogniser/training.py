@@ -27,7 +27,7 @@ def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
         expert.weight *= weights.get(key, 1.0)
     answered = examples.answer != UNKNOWN
     familiar = [
-        Familiarity.of(s, inputs[answered], examples.answer[answered]) for s in scales if s != CONTEXT
+        Familiarity.of(s, inputs[answered], examples.answer[answered]) for s in observer.layout.modalities
     ]
     recogniser = Recogniser(
         scales,
