@@ -25,12 +25,8 @@ from .settings_flow import SettingsFlow, UserInput
 DEFAULT_PORT = 8099
 
 _SECRET = TextSelector(TextSelectorConfig(type=TextSelectorType.PASSWORD))
+_ADDRESS: dict[probatio.Marker, TextSelector] = {probatio.Required(CONF_URL): TextSelector()}
 _TOKEN = {probatio.Required(CONF_TOKEN): _SECRET}
-_OPTIONAL_TOKEN = {probatio.Optional(CONF_TOKEN): _SECRET}
-
-
-def _address_field(suggested: str | None) -> dict[probatio.Marker, TextSelector]:
-    return {probatio.Required(CONF_URL, description={"suggested_value": suggested}): TextSelector()}
 
 
 def _tidy(connection: Mapping[str, str]) -> dict[str, str]:
@@ -53,13 +49,13 @@ class ActivityDiscoveryConfigFlow(SettingsFlow, ConfigFlow, domain=DOMAIN):
     @override
     async def async_step_user(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
-            return self._form("user", _address_field(None) | _TOKEN)
+            return self._form("user", _ADDRESS | _TOKEN)
         try:
             await self._async_identify(user_input)
             self._abort_if_unique_id_configured()
             return await self._async_start_settings()
         except EngineError as error:
-            return self._error_form("user", _address_field(user_input[CONF_URL]) | _TOKEN, error)
+            return self._error_form("user", _ADDRESS | _TOKEN, error, user_input)
 
     @override
     async def async_step_hassio(self, discovery_info: HassioServiceInfo) -> ConfigFlowResult:
@@ -88,19 +84,18 @@ class ActivityDiscoveryConfigFlow(SettingsFlow, ConfigFlow, domain=DOMAIN):
         return await self._async_reconnect("reauth_confirm", self._get_reauth_entry(), _TOKEN, user_input)
 
     async def async_step_reconfigure(self, user_input: UserInput = None) -> ConfigFlowResult:
-        entry = self._get_reconfigure_entry()
-        fields = _address_field((user_input or entry.data)[CONF_URL]) | _OPTIONAL_TOKEN
-        return await self._async_reconnect("reconfigure", entry, fields, user_input)
+        fields = _ADDRESS | {probatio.Optional(CONF_TOKEN): _SECRET}
+        return await self._async_reconnect("reconfigure", self._get_reconfigure_entry(), fields, user_input)
 
     async def _async_reconnect(
         self, step: str, entry: ConfigEntry, fields: Mapping[Any, Any], user_input: UserInput
     ) -> ConfigFlowResult:
         if user_input is None:
-            return self._form(step, fields)
+            return self._form(step, fields, entered={CONF_URL: entry.data[CONF_URL]})
         try:
             await self._async_identify({**entry.data, **user_input})
         except EngineError as error:
-            return self._error_form(step, fields, error)
+            return self._error_form(step, fields, error, user_input)
         self._abort_if_unique_id_mismatch(reason=OtherHomeError.key)
         return self.async_update_reload_and_abort(entry, data_updates=self._connection)
 

@@ -76,8 +76,8 @@ class SettingsFlow(ConfigEntryBaseFlow):
         ticked = [entity_id for entity_id in self._inputs_of(room["id"]) if entity_id not in barred]
         selector = EntitySelector(EntitySelectorConfig(multiple=True, exclude_entities=barred))
         # Suggested rather than default, or clearing the list would bring it back.
-        field = probatio.Optional("entities", default=[], description={"suggested_value": ticked})
-        return self._form("entities", {field: selector}, room=room["name"])
+        fields = {probatio.Optional("entities", default=[]): selector}
+        return self._form("entities", fields, entered={"entities": ticked}, room=room["name"])
 
     async def async_step_tier(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
@@ -120,7 +120,7 @@ class SettingsFlow(ConfigEntryBaseFlow):
                 self._draft["devices"].append(device)
                 return await self.async_step_devices()
         title = self._catalogue.offers()[self._offer]
-        return self._form("device", self._catalogue.fields(self._offer), error=error, device=title)
+        return self._form("device", self._catalogue.fields(self._offer), error, user_input, device=title)
 
     async def async_step_granularity(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
@@ -172,17 +172,24 @@ class SettingsFlow(ConfigEntryBaseFlow):
             self._draft["entities"].append(saved.get(entity_id, described) | described)
 
     def _form(
-        self, step: str, fields: Mapping[Any, Any], error: str | None = None, **placeholders: str
+        self,
+        step: str,
+        fields: Mapping[Any, Any],
+        error: str | None = None,
+        entered: Mapping[str, Any] | None = None,
+        **placeholders: str,
     ) -> ConfigFlowResult:
         return self.async_show_form(
             step_id=step,
-            data_schema=probatio.Schema(dict(fields)),
+            data_schema=self.add_suggested_values_to_schema(probatio.Schema(dict(fields)), entered),
             errors={"base": error} if error else None,
             description_placeholders=placeholders,
         )
 
-    def _error_form(self, step: str, fields: Mapping[Any, Any], error: EngineError) -> ConfigFlowResult:
-        return self._form(step, fields, error.key, **error.placeholders)
+    def _error_form(
+        self, step: str, fields: Mapping[Any, Any], error: EngineError, entered: UserInput = None
+    ) -> ConfigFlowResult:
+        return self._form(step, fields, error.key, entered, **error.placeholders)
 
     def _abort_for(self, error: EngineError) -> ConfigFlowResult:
         return self.async_abort(reason=error.key, description_placeholders=error.placeholders)

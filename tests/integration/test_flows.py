@@ -192,7 +192,7 @@ async def test_devices_are_offered_by_tier_and_handed_to_the_bridge(hass, entry,
     assert not {"local/sensor-logger", "local/oak-d"} & flow.choices("add").keys()
     await flow.submit(add="local/ld2450")
     assert (await flow.submit(address=unplugged))["errors"] == {"base": "room_needed"}
-    await flow.submit(address=unplugged, room="kitchen")
+    await flow.submit(address=flow.prefilled("address"), room="kitchen")
     await flow.submit(add="local/rplidar")
     assert (await flow.submit(address=unplugged, room="kitchen"))["errors"] == {"base": "address_taken"}
     assert (await flow.submit())["step_id"] == "devices"
