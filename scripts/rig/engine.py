@@ -1,6 +1,5 @@
 """An engine, driven through its commands as a user would."""
 
-from asyncio.subprocess import Process
 from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from pathlib import Path
@@ -33,11 +32,11 @@ class Engine:
         self.command("import", recording)
         self.command("answer", recording / "answers.csv")
 
-    def serving(self) -> AbstractAsyncContextManager[Process]:
+    def serving(self) -> AbstractAsyncContextManager[None]:
         command = ("activity-discovery", "serve", "--data", self.folder, "--port", self.port)
         return running(*command, log=self.folder.with_suffix(".log"), port=self.port)
 
-    def fed_by(self, *arguments: object) -> AbstractAsyncContextManager[Process]:
+    def fed_by(self, *arguments: object) -> AbstractAsyncContextManager[None]:
         """Stream frames in with `sensor-bridge simulate` or `sensor-bridge play`."""
         uplink = ("--engine", self.url, "--token-file", self.folder / "bridge-token")
         return running("sensor-bridge", *arguments, *uplink, log=self.folder.with_name("bridge.log"))

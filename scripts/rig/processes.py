@@ -33,17 +33,12 @@ def run(*command: object) -> str:
 
 
 @asynccontextmanager
-async def running(
-    *command: object, log: Path, port: int | None = None
-) -> AsyncIterator[asyncio.subprocess.Process]:
+async def running(*command: object, log: Path, port: int | None = None) -> AsyncIterator[None]:
     """Keep a command running. Given its port, wait until it listens there."""
-    with log.open("a") as output:
-        process = await asyncio.create_subprocess_exec(
-            *map(str, command), stdin=subprocess.DEVNULL, stdout=output, stderr=output
-        )
+    process = _start(command, log)
 
     async def listens() -> bool:
-        if process.returncode is not None:
+        if process.poll() is not None:
             raise RigError(f"{command[0]} stopped:\n{await asyncio.to_thread(log.read_text)}")
         with suppress(OSError), socket.create_connection((LOOPBACK, port)):
             return True
@@ -52,9 +47,9 @@ async def running(
     try:
         if port:
             await until(listens, f"{command[0]} to listen")
-        yield process
+        yield
     finally:
-        await _stop(process)
+        await asyncio.to_thread(_stop, process)
 
 
 async def until(find: Callable[[], Awaitable[T | None]], what: str) -> T:
@@ -68,11 +63,17 @@ async def until(find: Callable[[], Awaitable[T | None]], what: str) -> T:
     return found
 
 
-async def _stop(process: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError):
-        process.terminate()
+def _start(command: tuple[object, ...], log: Path) -> subprocess.Popen[bytes]:
+    with log.open("a") as output:
+        return subprocess.Popen(
+            list(map(str, command)), stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
     try:
-        await asyncio.wait_for(process.wait(), STOP_SECONDS)
-    except TimeoutError:
+        process.wait(STOP_SECONDS)
+    except subprocess.TimeoutExpired:
         process.kill()
-        await process.wait()
+        process.wait()

@@ -29,7 +29,6 @@ def taught_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("taught")
     engine = Engine(folder / "engine")
     engine.teach(write_history(folder / "history"))
-    engine.command("questions", "--count", 1)
     return engine.folder
 
 
