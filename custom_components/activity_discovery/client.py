@@ -21,7 +21,7 @@ from .models import Bridge, Episode, Info, Message, RoomChange, Settings, Snapsh
 
 PROTOCOL = 1
 TIMEOUT = 10
-QUESTIONS_TIMEOUT = 120
+QUESTIONS_TIMEOUT = 300  # Finding them gives way to everything else on the engine's machine.
 HEARTBEAT = 20
 
 

@@ -3,11 +3,13 @@ from datetime import datetime
 import pytest
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.util import dt as dt_util
+from pytest_homeassistant_custom_component.common import async_capture_events
 
-from tests.integration.helpers import act, set_states, wait_for_state
+from tests.integration.helpers import act, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, MOTION
 
 COOKING_SENSOR, WASHING_SENSOR = "binary_sensor.kitchen_cooking", "binary_sensor.kitchen_washing_up"
+QUESTIONS = "sensor.activity_discovery_waiting_questions"
 
 
 def as_picked(time):
@@ -17,6 +19,8 @@ def as_picked(time):
 
 async def test_an_answer_settles_its_question_and_brings_new_entities(hass, entry):
     (question,) = (await act(hass, "get_questions", count=1))["questions"]
+    waiting = await eventually(lambda: int(hass.states.get(QUESTIONS).state), "the count of questions")
+    changes = async_capture_events(hass, "state_changed")
 
     span = {"start": as_picked(question["start"]), "end": as_picked(question["end"])}
     await act(hass, "answer", room=question["room"], activity="Tee kochen ☕", zone="Kettle", **span)
@@ -25,7 +29,10 @@ async def test_an_answer_settles_its_question_and_brings_new_entities(hass, entr
         hass, "binary_sensor.kitchen_tee_kochen", friendly_name="Kitchen Tee kochen ☕", answers=1
     )
     await wait_for_state(hass, "binary_sensor.kitchen_kettle_occupancy", "off")
-    assert question not in (await act(hass, "get_questions", count=20))["questions"]
+    count = await eventually(
+        lambda: [one for one in changes if one.data["entity_id"] == QUESTIONS], "a new count"
+    )
+    assert int(count[0].data["new_state"].state) == waiting - 1
 
 
 async def test_the_present_can_be_named(hass, entry):
