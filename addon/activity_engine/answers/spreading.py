@@ -8,10 +8,11 @@ import numpy as np
 from ..moments import Candidates
 from .answer import NOTHING, Label
 
-_REACH = 0.07
-_STRETCH = 3
-_PRIOR = 0.5
-_LULL_REACH = 0.5
+_REACH = 0.07  # How much further than the nearest answer another may lie and still count.
+_LEAST_OVERLAP = 0.6
+_MOST_VOTERS = 1500
+_LONGEST_VOUCHED = 3  # An answer says little about a span that is this many times longer.
+_EMPTY_VOTE = 0.5
 
 
 @dataclass(frozen=True)
@@ -24,25 +25,24 @@ class Verdicts:
 
     @property
     def doubt(self) -> np.ndarray:
-        return np.asarray(1 - self.shares.max(axis=1, initial=0))
+        return np.asarray(1 - self.shares.max(axis=1))
 
 
 def spread(candidates: Candidates, labels: Sequence[Label]) -> Verdicts:
     activities = list(dict.fromkeys([NOTHING, *(label.activity for label in labels if label.activity)]))
-    ballots = np.zeros((len(candidates), len(activities)), np.float32)
+    ballots, length = np.zeros((len(candidates), len(activities)), np.float32), candidates.length
     for label in labels:
         if label.activity:
             overlap = np.minimum(candidates.end, label.end) - np.maximum(candidates.start, label.start)
-            ballots[
-                overlap > 0.6 * (candidates.end - candidates.start), activities.index(label.activity)
-            ] += 1
-    voters = np.flatnonzero(ballots.any(axis=1))
+            ballots[overlap > _LEAST_OVERLAP * length, activities.index(label.activity)] += 1
+    voters = np.random.default_rng(0).permutation(np.flatnonzero(ballots.any(axis=1)))[:_MOST_VOTERS]
     if not len(voters):
         return Verdicts(activities, ballots, np.full(len(candidates), np.inf))
     distances = candidates.distances(voters)
     nearest = distances.min(axis=0)
-    length = candidates.end - candidates.start
-    vouches = np.minimum(1, _STRETCH * length[voters, None] / length) ** 2 * np.where(candidates.lull[voters, None] == candidates.lull, 1, 1e-3)
-    votes = (np.exp((nearest - distances) / _REACH) * vouches).T @ ballots[voters] + 1e-12
-    votes[:, 0] += _PRIOR * candidates.lull * np.exp(nearest / _LULL_REACH).clip(max=1e6)
+    vouching = np.minimum(1, _LONGEST_VOUCHED * length[voters, None] / length) ** 2
+    vouching *= np.where(candidates.lull[voters, None] == candidates.lull, 1, 1e-3)
+    votes = (np.exp((nearest - distances) / _REACH) * vouching).T @ ballots[voters]
+    # A lull is an empty room until answers show otherwise, and all the more so far from any answer.
+    votes[:, 0] += candidates.lull * _EMPTY_VOTE * np.exp(2 * nearest.clip(max=10))
     return Verdicts(activities, votes / votes.sum(axis=1, keepdims=True), nearest)

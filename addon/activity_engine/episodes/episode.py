@@ -8,7 +8,7 @@ import msgspec
 
 from ..features import History
 from ..recogniser import RoomModel
-from .follower import Follower, Now, Status
+from .follower import OFFLINE, Follower, Now
 
 
 class Reason(StrEnum):
@@ -35,6 +35,6 @@ class Episode(msgspec.Struct):
 def replay(model: RoomModel, history: History) -> Iterator[tuple[float, float, Now]]:
     """Each span in which the room showed one activity in one zone."""
     changes = Follower(model, history, history.start).advance(history.end)
-    for (start, now), (end, _) in pairwise(chain(changes, [(history.end, Now(Status.OFFLINE))])):
+    for (start, now), (end, _) in pairwise(chain(changes, [(history.end, OFFLINE)])):
         if now.activity and end > start:
             yield start, end, now

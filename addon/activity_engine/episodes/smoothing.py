@@ -15,7 +15,9 @@ class SteadyChoice:
 
     def update(self, probabilities: list[float]) -> int:
         before = probabilities if self._average is None else self._average
-        self._average = average = [old + self._rate * (new - old) for old, new in zip(before, probabilities, strict=True)]
+        self._average = average = [
+            old + self._rate * (new - old) for old, new in zip(before, probabilities, strict=True)
+        ]
         best = average.index(max(average))
         if self._choice is None or average[best] > average[self._choice] + self._margin:
             self._choice = best

@@ -7,9 +7,9 @@ from .history import History, digest
 from .layout import Layout, survey
 from .observer import CONTEXT, MEMORY, VISIT_GAP, Blocks, Observer
 from .occupied import LEAD_IN, occupied_time
-from .signals import TICK, Signals
 from .profiles import Evidence
 from .readers import READERS
+from .signals import TICK, Signals
 from .spans import Spans
 from .summariser import Summariser
 from .tracks import GRACE

@@ -14,16 +14,12 @@ SLOW_TICK = 5.0
 
 class Layout(msgspec.Struct, frozen=True):
     entities: list[Profile]
-    signals: dict[str, list[str]]
-    """The signal names of each fast sensor, in the room or worn."""
     modalities: dict[str, Modality]
-    """Of the fast sensors that belong to the room, unlike a wearable that goes from room to room."""
-    neighbours: dict[str, list[Profile]]
-    """The entities that show someone in each other room."""
-
-    @property
-    def fixed_sensors(self) -> list[str]:
-        return list(self.modalities)
+    """The room's own fast sensors."""
+    signals: dict[str, list[str]]
+    """The signal names of those, and of wearables that go from room to room."""
+    elsewhere: list[Profile]
+    """The entities that show someone in other rooms."""
 
     @property
     def sensors(self) -> list[str]:
@@ -31,7 +27,7 @@ class Layout(msgspec.Struct, frozen=True):
 
     @property
     def is_fast(self) -> bool:
-        return bool(self.fixed_sensors)
+        return bool(self.modalities)
 
     @property
     def step(self) -> float:
@@ -45,23 +41,17 @@ def survey(history: History) -> dict[str, Layout]:
         room: [profile(s, history.states.get(s.id)) for s in sensors if s.modality is Modality.STATE]
         for room, sensors in rooms.items()
     }
-    telling = {
-        room: [p for p in entities if p.evidence is not Evidence.NEVER] for room, entities in profiles.items()
-    }
+    telling = [(room, p) for room, some in profiles.items() for p in some if p.evidence is not Evidence.NEVER]
+    wearables = sorted(
+        sensor.id for sensor in history.sensors if sensor.roams and sensor.id in history.signals
+    )
     layouts = {}
-    for room, sensors in rooms.items():
-        fixed = {s.id: s.modality for s in sensors if s.id in history.signals}
-        worn = sorted(
-            s.id for s in history.sensors if s.roams and s not in sensors and s.id in history.signals
-        )
-        entities = profiles[room]
-        if not fixed and not telling[room]:
+    for room, entities in profiles.items():
+        fast = {sensor.id: sensor.modality for sensor in rooms[room] if sensor.id in history.signals}
+        if not fast and all(entity.evidence is Evidence.NEVER for entity in entities):
             # With nothing better, a rise in humidity or light has to stand for a person.
-            entities = [msgspec.structs.replace(p, evidence=Evidence.WHILE_ON) for p in entities]
-        neighbours = (
-            {} if fixed else {other: some for other, some in telling.items() if some and other != room}
-        )
-        layouts[room] = Layout(
-            entities, {id: history.signals[id].names for id in [*fixed, *worn]}, fixed, neighbours
-        )
+            entities = [entity.as_last_resort() for entity in entities]
+        signals = {id: history.signals[id].names for id in [*fast, *wearables]}
+        elsewhere = [entity for other, entity in telling if other != room and not fast]
+        layouts[room] = Layout(entities, fast, signals, elsewhere)
     return layouts

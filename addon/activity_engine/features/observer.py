@@ -1,5 +1,7 @@
 """A room as its sensors show it. Live or in replay, what is said of a tick rests only on what came before."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from sensor_bridge.frames import Modality
@@ -8,7 +10,7 @@ from ..recording import StateLog
 from .history import History
 from .layout import Layout
 from .profiles import Profile
-from .signals import TICK
+from .signals import TICK, Signals
 from .spans import Spans
 from .tracks import GRACE, Track, log_age
 from .windows import WINDOW, latest_rows, window_features, window_width
@@ -28,9 +30,6 @@ _SEE_STILL_PEOPLE = {Modality.THERMAL, Modality.LIDAR, Modality.DEPTH, Modality.
 _NO_STATES = StateLog.of([], [])
 
 
-P = dict(others=1)
-
-
 class Observer:
     def __init__(self, layout: Layout, history: History) -> None:
         self.layout, self.history = layout, history
@@ -40,40 +39,22 @@ class Observer:
     def tracks(self) -> list[Track]:
         return [self._track(profile) for profile in self.layout.entities]
 
-    def signs(self, gap: float = 0.0) -> Spans:
-        """When a sensor showed someone in the room, across pauses of up to `gap`."""
-        spans = [track.signs for track in self.tracks]
-        own = [(modality, signals) for id, modality in self.layout.modalities.items() if (signals := self.history.signals.get(id))]
-        for modality, signals in own:
-            present = signals.present
-            if modality is Modality.IMU:
-                # A watch moves in other rooms too, so it is believed only when nothing here can see better.
-                ages = [latest_rows(other, signals.t)[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]
-                present = present & (np.min(ages, axis=0, initial=np.inf) > GRACE)
-            # A sensor that saw someone is believed until it reports again, or goes missing.
-            until = np.minimum(np.append(signals.t[1:] - TICK, np.inf), signals.t + WINDOW)
-            spans.append(Spans(signals.t[present], until[present]))
-        return Spans.union(spans, gap)
-
-    def signs_elsewhere(self) -> list[Spans]:
-        rooms = self.layout.neighbours.values()
-        return [Spans.union(self._track(profile).signs for profile in profiles) for profiles in rooms]
-
+    @property
     def onsets_elsewhere(self) -> Spans:
         """The instants at which a sensor in another room began to show someone."""
-        tracks = [self._track(profile) for profiles in self.layout.neighbours.values() for profile in profiles]
-        return Spans.union(Spans(track.signs.start, track.signs.start) for track in tracks)
+        signs = [self._track(profile).signs for profile in self.layout.elsewhere]
+        return Spans.union(Spans(one.start, one.start) for one in signs)
+
+    def signs(self, gap: float = 0.0) -> Spans:
+        """When a sensor showed someone in the room. Bridging pauses of up to `gap` looks ahead."""
+        return Spans.union([*(track.signs for track in self.tracks), *self._sightings()], gap)
 
     def silence(self, ticks: np.ndarray) -> np.ndarray:
         """Seconds for which none of the room's own sensors has been in touch."""
-        silence = np.full(len(ticks), np.inf)
-        for track in self.tracks:
-            lost = track.online.since(ticks)
-            silence = np.minimum(silence, np.where(lost > 0, lost + GRACE, 0))
-        for id in self.layout.fixed_sensors:
-            if signals := self.history.signals.get(id):
-                silence = np.minimum(silence, latest_rows(signals, ticks)[1])
-        return silence
+        lost = [track.online.since(ticks) for track in self.tracks]
+        ages = [np.where(since > 0, since + GRACE, 0) for since in lost]
+        ages += [latest_rows(signals, ticks)[1] for _, signals in self._own_signals()]
+        return np.asarray(np.min([np.full(len(ticks), np.inf), *ages], axis=0))
 
     def features(self, ticks: np.ndarray) -> Blocks:
         blocks = {id: self._signal_features(id, ticks) for id in self.layout.signals}
@@ -82,6 +63,22 @@ class Observer:
         if not self.layout.is_fast:
             blocks[CONTEXT] = self._context(ticks)
         return blocks
+
+    def _own_signals(self) -> list[tuple[Modality, Signals]]:
+        modalities = self.layout.modalities
+        return [(modalities[id], signals) for id in modalities if (signals := self.history.signals.get(id))]
+
+    def _sightings(self) -> Iterator[Spans]:
+        own = self._own_signals()
+        for modality, signals in own:
+            present = signals.present
+            if modality is Modality.IMU:
+                # A watch moves in other rooms too, so it is believed only when nothing here can see better.
+                ages = [latest_rows(other, signals.t)[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]
+                present = present & (np.min(ages, axis=0, initial=np.inf) > GRACE)
+            # A sensor that saw someone is believed until it reports again, or goes missing.
+            until = np.minimum(np.append(signals.t[1:] - TICK, np.inf), signals.t + WINDOW)
+            yield Spans(signals.t[present], until[present])
 
     def _signal_features(self, id: str, ticks: np.ndarray) -> np.ndarray:
         names = self.layout.signals[id]
@@ -100,16 +97,13 @@ class Observer:
         return features
 
     def _context(self, ticks: np.ndarray) -> np.ndarray:
-        """The time of day, and whether people have since been seen in other rooms."""
-        day = ticks * (2 * np.pi / 86_400)
-        quiet = self.signs().since(ticks)
-        here = log_age(quiet)
-        onsets = self.onsets_elsewhere()
-        delay = onsets.until(ticks - np.minimum(quiet, MEMORY))
-        left = np.where(delay <= quiet, np.exp(-delay / 60), 0) * (quiet > 0)
-        others = [log_age(signs.since(ticks)) for signs in self.signs_elsewhere()]
-        lead = [np.min(others, axis=0) - here] if others else []
-        return np.array([np.sin(day), np.cos(day), left, *(others if P['others'] else []), *lead], np.float32).T
+        """The time of day, and whether someone has turned up elsewhere since the last sign here."""
+        day, elsewhere = ticks * (2 * np.pi / 86_400), self.onsets_elsewhere
+        quiet = self.signs().since(ticks).clip(max=MEMORY)
+        delay = elsewhere.until(ticks - quiet)
+        left = np.where(delay < quiet, np.exp(-delay / 60), 0)
+        away = log_age(elsewhere.since(ticks))
+        return np.array([np.sin(day), np.cos(day), left, away, away - log_age(quiet)], np.float32).T
 
     def _track(self, profile: Profile) -> Track:
         log = self.history.states.get(profile.id, _NO_STATES)

@@ -14,7 +14,7 @@ def occupied_time(history: History) -> History:
     signals = {id: one[one.present] for id, one in history.signals.items()}
     for layout in survey(history).values():
         signs = Observer(layout, history).signs()
-        for id in layout.fixed_sensors:
+        for id in layout.modalities:
             t = history.signals[id].t
             signals[id] = history.signals[id][(signs.since(t) <= VISIT_GAP) | (signs.until(t) <= LEAD_IN)]
     return msgspec.structs.replace(history, signals=signals)

@@ -38,6 +38,11 @@ class Profile(msgspec.Struct, frozen=True):
     words: tuple[str, ...] = ()
     threshold: float | None = None
 
+    def as_last_resort(self) -> "Profile":
+        return (
+            self if self.threshold is None else Profile(self.id, Evidence.WHILE_ON, threshold=self.threshold)
+        )
+
 
 def profile(sensor: Sensor, log: StateLog | None) -> Profile:
     numbers = log.numbers[~np.isnan(log.numbers)] if log else np.empty(0)

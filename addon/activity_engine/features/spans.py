@@ -51,6 +51,10 @@ class Spans:
         """How many spans have begun."""
         return np.asarray(np.searchsorted(self.start, t, "right"))
 
+    def share(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """How much of each interval lies within spans."""
+        return np.asarray(((self.covered(end) - self.covered(start)) / (end - start)).clip(0))
+
     def covered(self, t: np.ndarray) -> np.ndarray:
         """Seconds within spans up to each time."""
         if not len(self):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from ..episodes import Episode, Now, Status
+from ..episodes import OFFLINE, Episode
 from ..features import History
 from ..home import Outline
 from ..moments import Question
@@ -53,8 +53,8 @@ class Board:
 
     def go_offline(self, rooms: Iterable[LiveRoom], time: float) -> None:
         for room in rooms:
-            if room.now.status is not Status.OFFLINE:
-                self._announce(room, room.change(time, Now(Status.OFFLINE)))
+            if room.now != OFFLINE:
+                self._announce(room, room.change(time, OFFLINE))
 
     def _announce(self, room: LiveRoom, change: Change) -> None:
         self._tell(NowMessage(room.id, now_view(room, self.outline.tree)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ..episodes import Episode, Follower, Now, Reason, Status
+from ..episodes import OFFLINE, Episode, Follower, Now, Reason, Status
 from ..features import History
 from ..recogniser import RoomModel
 
@@ -29,7 +29,7 @@ class Change(NamedTuple):
 
 class LiveRoom:
     def __init__(self, id: str, time: float) -> None:
-        self.id, self.now, self.since = id, Now(Status.OFFLINE), time
+        self.id, self.now, self.since = id, OFFLINE, time
         self._model: RoomModel | None = None
         self._follower: Follower | None = None
         self._episode: Episode | None = None
@@ -39,7 +39,7 @@ class LiveRoom:
         """Go on with this model. If it is new, an activity that it also sees carries on undisturbed."""
         if model is self._model:
             return
-        self._model, self._follower = model, model and Follower(model, history, time, self.now)
+        self._model, self._follower = model, Follower(model, history, time, self.now) if model else None
         if self.now.status is not Status.EMPTY:
             self._settled_at = time + _SETTLING
 

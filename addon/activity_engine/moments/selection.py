@@ -15,13 +15,10 @@ MOST_QUESTIONS = 1000
 
 _CHANGES_PER_SENSOR = 150
 _MOST_PROPOSALS = 1200
-_REACH = 0.25
+_REACH = 0.25  # The squared distance over which an answer explains other moments.
 _TRUST = 0.9  # An answer may be wrong, so it never settles a matter.
 _LEAST_DOUBT = 0.3
-_POWER = 0.5
-_ROOM = 0.5
-_CAP = 50000
-_LULL = 0.3
+_LULL_WORTH = 0.3  # Most lulls are an empty room.
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -32,7 +29,7 @@ class Question(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Prospect:
-    """A room's candidates, the spans already asked about, and how far the answers disagree on each candidate."""
+    """A room's candidates, what has been asked, and how far the answers disagree about each candidate."""
 
     room: str
     candidates: Candidates
@@ -49,12 +46,12 @@ def choose_questions(prospects: Iterable[Prospect], count: int) -> list[Question
 
 
 def propose(candidates: Candidates) -> np.ndarray:
-    """Each sensor's typical moments, and the moments that its sharpest changes led to."""
+    """Each sensor's typical moments, its sharpest changes, and the moments that those led to."""
     proposals = [np.empty(0, int)]
     for view in candidates.views.values():
         if len(rows := np.flatnonzero(~np.isnan(view[:, 0]))):
             changes = rows[np.argsort(-surprise(view[rows]))[:_CHANGES_PER_SENSOR]]
-            after = np.searchsorted(candidates.start, candidates.end[changes] - 1e-3).clip(max=len(view) - 1)
+            after = np.searchsorted(candidates.start, candidates.end[changes]).clip(max=len(view) - 1)
             proposals += [rows[representatives(view[rows])], changes, after]
     return np.unique(np.concatenate(proposals))
 
@@ -69,11 +66,11 @@ class _Coverage:
         proposed = np.random.default_rng(0).permutation(propose(candidates))
         self._rows = proposed[asked[proposed] < 0.01][:_MOST_PROPOSALS]
         self._explains = self._likeness(self._rows)
-        worth = np.minimum(candidates.end - candidates.start, _CAP) ** _POWER * np.where(candidates.lull, _LULL, 1)
+        # Square roots keep long activities and busy rooms from taking every question.
+        worth = np.sqrt(candidates.length) * np.where(candidates.lull, _LULL_WORTH, 1)
         unexplained = (1 - self._likeness(np.flatnonzero(asked > 0.75))).prod(axis=0)
-        self._need = (worth / worth.sum() ** _ROOM * unexplained * (_LEAST_DOUBT + prospect.doubt)).astype(
-            np.float32
-        )
+        need = worth / np.sqrt(worth.sum()) * unexplained * (_LEAST_DOUBT + prospect.doubt)
+        self._need = need.astype(np.float32)
         self.open = np.ones(len(self._rows), bool)
         self._appraise()
 

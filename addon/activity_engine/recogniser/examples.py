@@ -1,22 +1,19 @@
 """The ticks that a room's classifiers learn from: answered, inferred from answers, or plainly empty."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..answers import NOTHING, Label, spans_of, spread
-from ..features import MEMORY, VISIT_GAP, WINDOW, Observer, Spans
+from ..features import VISIT_GAP, WINDOW, Observer
 from ..moments import find_candidates
-from .ensemble import Inputs, Scale
+from .sampling import Sampler
 
-_ANSWERED_TICKS = 4000
-_MOST_PER_ANSWER = 24
-_INFERRED_TICKS = 4000
-_EMPTY_TICKS = 1500
-_FEWEST_VISITS = 10
 UNKNOWN = -1
-P = dict(inf=1.0, empty=1.0, power=0.5, far=1.0, lead=0.0, fastinf=1.0, gamma=0.5, boost=2.5, ans=1, mass=3.0)
+
+_EMPTY_WEIGHT = 0.3
+_FEWEST_VISITS = 10
 
 
 @dataclass(frozen=True)
@@ -27,142 +24,77 @@ class Targets:
     weights: np.ndarray
 
 
+@dataclass(frozen=True)
+class Names:
+    """Zones or activities, and the index among them that each answer gave."""
+
+    ids: list[str]
+    said: np.ndarray
+
+    @classmethod
+    def of(cls, said: Iterable[str | None], usable: np.ndarray, first: Sequence[str] = ()) -> "Names":
+        # In order of first mention, so that nothing learned depends on how random ids happen to sort.
+        said = [id if counts else None for id, counts in zip(said, usable, strict=True)]
+        ids = [id for id in dict.fromkeys([*first, *said]) if id]
+        return cls(ids, np.array([ids.index(id) if id else UNKNOWN for id in said], int))
+
+
 class Examples:
-    """Features are computed once. Targets come from any subset of the answers, so that some can be held out."""
+    """Ticks are chosen once. Their targets can come from any part of the answers, so that some can be held out."""
 
     def __init__(self, observer: Observer, labels: Sequence[Label]) -> None:
-        self._observer, self._random = observer, np.random.default_rng(0)
-        self._signs = observer.signs()
-        self._fast = observer.layout.is_fast
-        self.labels = [label for label in labels if label.activity]
-        self._candidates = find_candidates(observer, spans_of(self.labels))
-        start, end = np.array([(label.start, label.end) for label in self.labels]).reshape(-1, 2).T
-        lead = np.minimum(P["lead"], (end - start) / 4)
-        answered, answer = self._sample(
-            start + lead, end, min(_MOST_PER_ANSWER, _ANSWERED_TICKS // max(len(start), 1))
-        )
-        inferred, candidate = self._sample_candidates()
-        empty = self._sample_empty()
+        self._observer = observer
+        self._labels = [label for label in labels if label.activity]
+        self._start, end = np.array([(label.start, label.end) for label in self._labels]).reshape(-1, 2).T
+        spans, sampler = spans_of(self._labels), Sampler(observer)
+        self._candidates = find_candidates(observer, spans)
+        answered, answer = sampler.answered(self._start, end)
+        inferred, candidate = sampler.inferred(self._candidates, spans)
+        empty = sampler.empty(self._candidates, spans)
         ticks = np.concatenate([answered, inferred, empty])
-        heard = observer.silence(ticks) <= WINDOW
+        heard = (observer.silence(ticks) <= WINDOW) & (ticks <= observer.history.end + observer.layout.step)
         self.ticks = ticks[heard]
-        self.answer = np.concatenate([answer, np.full(len(inferred) + len(empty), UNKNOWN)])[heard]
-        self._candidate = np.concatenate(
-            [np.full(len(answer), UNKNOWN), candidate, np.full(len(empty), UNKNOWN)]
-        )[heard]
-        order = np.argsort(self.ticks, kind="stable")
-        t = self.ticks[order]
-        self._seconds = np.empty(len(t))
-        self._seconds[order] = np.gradient(t).clip(2.5, 1800) if len(t) > 1 else 1
-        self.quiet = self._signs.since(self.ticks)
-        self.blocks = observer.features(self.ticks)
-        self.usable = np.isin(np.arange(len(self.labels)), self.answer)
-        usable = [label for label, usable in zip(self.labels, self.usable, strict=True) if usable]
-        self.activities = _in_order([NOTHING, *(label.activity for label in usable)])
-        self.zones = _in_order([label.zone for label in usable])
+        self.answer = np.pad(answer, (0, len(inferred) + len(empty)), constant_values=UNKNOWN)[heard]
+        self._candidate = np.pad(candidate, (len(answered), len(empty)), constant_values=UNKNOWN)[heard]
+        self.usable = np.isin(np.arange(len(self._labels)), self.answer)
+        self.activities = Names.of((label.activity for label in self._labels), self.usable, [NOTHING])
+        self.zones = Names.of((label.zone for label in self._labels), self.usable)
 
-    def scaled(self) -> tuple[dict[str, Scale], Inputs]:
-        scales = {source: Scale.of(block) for source, block in self.blocks.items()}
-        return scales, Inputs.of(self.blocks, scales)
+    @property
+    def answered(self) -> np.ndarray:
+        return np.asarray(self.answer != UNKNOWN)
 
-    def said(self, names: list[str], field: str) -> np.ndarray:
-        """For each answer, the index among `names` of its zone or activity."""
-        said = [getattr(label, field) for label in self.labels]
-        return np.array([names.index(name) if name in names else UNKNOWN for name in said], int)
-
-    def zone_targets(self) -> Targets:
-        classes = np.append(self.said(self.zones, "zone"), UNKNOWN)[self.answer]
-        return Targets(classes, _share_each(self.answer))
+    def direct_targets(self, said: np.ndarray) -> Targets:
+        """Only what answers say themselves. Each answer weighs one, however long."""
+        ticks_each = np.bincount(self.answer + 1)[self.answer + 1]
+        return Targets(np.append(said, UNKNOWN)[self.answer], 1 / ticks_each)
 
     def activity_targets(self, taught: np.ndarray) -> Targets:
-        """From the answers marked in `taught`."""
-        said = np.where(taught, self.said(self.activities, "activity"), UNKNOWN)
-        classes, weights = np.append(said, UNKNOWN)[self.answer], _share_each(self.answer)
-        labels = [label for label, activity in zip(self.labels, said, strict=True) if activity != UNKNOWN]
-        verdicts = spread(self._candidates, labels)
-        if (inferred := self._candidate != UNKNOWN).any():
-            if verdicts.activities:
-                names = np.array([self.activities.index(name) for name in verdicts.activities])
-                rows = self._candidate[inferred]
-                classes[inferred] = names[verdicts.shares.argmax(axis=1)][rows]
-                trust = (1 - verdicts.doubt) * np.exp(-verdicts.distance / P["far"])
-                weights[inferred] = (
-                    trust[rows] * len(labels) / inferred.sum() * (P["fastinf"] if self._fast else P["inf"])
-                )
-        empty = (self._candidate == UNKNOWN) & (self.answer == UNKNOWN)
-        classes[empty] = self.activities.index(NOTHING)
-        weights[empty] = P["empty"] * len(labels) / _EMPTY_TICKS
-        if not self._fast:
-            trust = np.ones(len(self.ticks))
-            if inferred.any():
-                trust[inferred] = ((1 - verdicts.doubt) * np.exp(-verdicts.distance / P["far"]))[rows] * P["inf"]
-            weights = trust * self._seconds ** P["gamma"] * np.where(classes > 0, P["boost"], 1) * np.where(self.answer != UNKNOWN, P["ans"], 1)
-            weights *= P["mass"] * len(labels) / weights[classes > 0].sum() if (classes > 0).any() else 1
-        return Targets(np.where(weights > 0, classes, UNKNOWN), weights)
+        """What the answers marked in `taught` say, what follows from them, and when the room was empty."""
+        direct = self.direct_targets(np.where(taught, self.activities.said, UNKNOWN))
+        classes, weights = direct.classes, direct.weights
+        verdicts = spread(self._candidates, [self._labels[index] for index in np.flatnonzero(taught)])
+        winners = np.array([self.activities.ids.index(id) for id in verdicts.activities])[
+            verdicts.shares.argmax(axis=1)
+        ]
+        trust = (1 - verdicts.doubt) * np.exp(-verdicts.distance)
+        inferred = self._candidate != UNKNOWN
+        classes[inferred] = winners[self._candidate[inferred]]
+        weights[inferred] = trust[self._candidate[inferred]] * taught.sum() / max(inferred.sum(), 1)
+        empty = ~inferred & ~self.answered
+        classes[empty] = self.activities.ids.index(NOTHING)
+        weights[empty] = _EMPTY_WEIGHT * taught.sum() / max(empty.sum(), 1)
+        return Targets(np.where(weights > 1e-9, classes, UNKNOWN), weights)
 
     def visits(self) -> np.ndarray:
         """The visit of each tick. Where answers fall in few visits, contiguous blocks of answers stand in."""
-        starts = np.array([label.start for label in self.labels])
+        starts = np.sort(self._start[self.usable])
         visit_starts = self._observer.signs(gap=VISIT_GAP).start
-        if len(np.unique(np.searchsorted(visit_starts, starts[self.usable], "right"))) < _FEWEST_VISITS:
-            blocks = np.array_split(np.sort(starts[self.usable]), _FEWEST_VISITS)
-            visit_starts = np.array([block[0] for block in blocks if len(block)])
+        if len(np.unique(np.searchsorted(visit_starts, starts, "right"))) < _FEWEST_VISITS:
+            visit_starts = np.array(
+                [block[0] for block in np.array_split(starts, _FEWEST_VISITS) if len(block)]
+            )
         # An answer stays whole, in the visit in which it began.
         return np.searchsorted(
-            visit_starts, np.where(self.answer == UNKNOWN, self.ticks, starts[self.answer]), "right"
+            visit_starts, np.where(self.answered, self._start[self.answer], self.ticks), "right"
         )
-
-    def _sample(
-        self, start: np.ndarray, end: np.ndarray, most: np.ndarray | int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Ticks spread evenly over each span, and the span of each."""
-        step = self._observer.layout.step
-        counts = np.minimum(np.ceil((end - start) / step), np.maximum(most, 1)).astype(int).clip(1)
-        owner = np.repeat(np.arange(len(start)), counts)
-        place = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner] + self._random.random(len(owner))
-        return np.ceil((start[owner] + place / counts[owner] * (end - start)[owner]) / step) * step, owner
-
-    def _sample_candidates(self) -> tuple[np.ndarray, np.ndarray]:
-        start, end = self._candidates.start, self._candidates.end
-        worth = np.minimum(end - start, 3600) ** P["power"]
-        wanted = np.floor(_INFERRED_TICKS * worth / max(worth.sum(), 1) + self._random.random(len(start)))
-        chosen = np.flatnonzero(wanted)
-        ticks, owner = self._sample(
-            np.maximum(start, end - WINDOW / 2)[chosen] if self._fast else start[chosen],
-            end[chosen],
-            wanted[chosen],
-        )
-        unanswered = spans_of(self.labels).since(ticks) > 0
-        return ticks[unanswered], chosen[owner][unanswered]
-
-    def _sample_empty(self) -> np.ndarray:
-        """Hindsight shows when people had left: the time after a sign that is in no answer and no candidate."""
-        candidates, step = self._candidates, self._observer.layout.step
-        busy = Spans.union(
-            [
-                self._observer.signs(gap=30 if self._fast else 120),
-                spans_of(self.labels),
-                Spans.merged(candidates.start, candidates.end),
-            ]
-        )
-        start, end = busy.end, np.minimum(np.append(busy.start[1:], np.inf), self._observer.history.end)
-        start, length = start[end > start + step], (end - start)[end > start + step]
-        if not len(start):
-            return start
-        gap = self._random.integers(len(start), size=_EMPTY_TICKS)
-        # The first moments after a sign are the hardest to judge, so they are sampled most densely.
-        delay = step * (
-            np.minimum(length[gap], VISIT_GAP if self._fast else MEMORY) / step
-        ) ** self._random.random(len(gap))
-        return np.unique(np.floor((start[gap] + delay) / step) * step)
-
-
-def _share_each(owner: np.ndarray) -> np.ndarray:
-    """Weights that add up to one for each owner."""
-    _, index, counts = np.unique(owner, return_inverse=True, return_counts=True)
-    return np.asarray(1 / counts[index])
-
-
-def _in_order(names: Sequence[str | None]) -> list[str]:
-    """In order of first mention, so that nothing learned depends on how random ids happen to sort."""
-    return [name for name in dict.fromkeys(names) if name]

@@ -1,10 +1,13 @@
 """Fits experts with scikit-learn and imbalanced-learn, and keeps only their arrays."""
 
+import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from ..features import CONTEXT
@@ -12,44 +15,49 @@ from .classifiers import Classifier, Forest, Linear
 from .ensemble import Expert, Inputs
 from .examples import UNKNOWN, Targets
 
-_MOST_PER_CLASS = 1200
-P = dict(bal=0.2, trees=32, C=1.0, leaf=3, depth=14, wl=1.0, wf=1.0, joint=1.0, mf="sqrt")
+ExpertKey = tuple[tuple[str, ...], str]
+
+_MOST_PER_CLASS = 800
+_BALANCE = 0.8  # Short of full balance, as a rare class may be a wrong answer.
+_ALWAYS = 0.9
 
 
-def fit_experts(inputs: Inputs, targets: Targets) -> dict[tuple[str, str], Expert]:
-    """A forest and a linear model for each sensor, and for all of them together."""
-    sensors = [source for source in inputs.scaled if source != CONTEXT]
-    panels = {source: [source] for source in sensors}
-    if len(inputs.scaled) > 1:
-        panels["/all"] = list(inputs.scaled)
-    experts = {}
-    for name, sources in panels.items():
-        known = targets.classes != UNKNOWN
+def fit_experts(inputs: Inputs, targets: Targets) -> dict[ExpertKey, Expert]:
+    """A forest and a linear model for each sensor, and for all together. Together counts as much as the rest."""
+    known, experts = targets.classes != UNKNOWN, {}
+    for sources, weight in _panels(list(inputs.scaled)) if known.any() else ():
         # A source that comes and goes tells something by its absence. One that was always there is needed.
         needs = [
-            s for s in sources if len(sources) == 1 or known.any() and inputs.present[s][known].mean() > 0.9
+            source
+            for source in sources
+            if len(sources) == 1 or inputs.present[source][known].mean() > _ALWAYS
         ]
-        if not len(rows := np.flatnonzero(known & inputs.have(needs))):
-            continue
-        classes, y = np.unique(targets.classes[rows], return_inverse=True)
-        x, y, weights = _balanced(inputs.table(sources)[rows], y, targets.weights[rows])
-        for kind, fit in {"forest": _forest, "linear": _linear}.items():
-            classifier = fit(x, y, weights) if len(classes) > 1 else _certain(x)
-            weight = P["w" + kind[0]] * (P["joint"] * len(sensors) if len(sources) > 1 else 1)
-            if weight:
-                experts[name, kind] = Expert(sources, needs, classes, classifier, weight)
+        if len(rows := np.flatnonzero(known & inputs.have(needs))):
+            classes, y = np.unique(targets.classes[rows], return_inverse=True)
+            x, y, weights = _balanced(inputs.table(sources)[rows], y, targets.weights[rows])
+            for kind, fit in {"forest": _forest, "linear": _linear}.items():
+                classifier = fit(x, y, weights) if len(classes) > 1 else _certain(x)
+                experts[tuple(sources), kind] = Expert(sources, needs, classes, classifier, weight)
     return experts
 
 
+def _panels(sources: list[str]) -> Iterator[tuple[list[str], float]]:
+    sensors = [source for source in sources if source != CONTEXT]
+    for sensor in sensors:
+        yield [sensor], 1.0
+    if len(sources) > 1:
+        yield sources, float(len(sensors))
+
+
 def _balanced(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Common classes are thinned and rare ones weighted up: only partway, as a rare class may be a wrong answer."""
+    """Common classes are thinned, and rare ones weighted up."""
     mass = np.bincount(y, weights)
     if len(mass) > 1:
         sizes = dict(enumerate(np.minimum(np.bincount(y), _MOST_PER_CLASS).tolist()))
         sampler = RandomUnderSampler(sampling_strategy=sizes, random_state=0)
         x, y = sampler.fit_resample(x, y)
         weights = weights[sampler.sample_indices_]
-    wanted = mass ** (1 - P["bal"])
+    wanted = mass ** (1 - _BALANCE)
     return x, y, weights * (wanted * mass.sum() / wanted.sum() / np.bincount(y, weights))[y]
 
 
@@ -58,7 +66,8 @@ def _certain(x: np.ndarray) -> Classifier:
 
 
 def _linear(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Classifier:
-    model = LogisticRegression(C=P["C"] * 30 / x.shape[1], tol=1e-3, max_iter=300).fit(x, y, weights)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Close is good enough.
+        model = LogisticRegression(C=30 / x.shape[1], tol=1e-3).fit(x, y, weights)
     slopes, bias = model.coef_.T, model.intercept_
     if len(bias) == 1:
         slopes, bias = np.hstack([0 * slopes, slopes]), np.append(0, bias)
@@ -66,9 +75,7 @@ def _linear(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Classifier:
 
 
 def _forest(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Classifier:
-    model = ExtraTreesClassifier(
-        P["trees"], max_depth=P["depth"], min_samples_leaf=P["leaf"], max_features=P["mf"], random_state=0
-    )
+    model = ExtraTreesClassifier(32, max_depth=12, min_samples_leaf=3, random_state=0)
     return flatten(model.fit(x, y, weights))
 
 
@@ -81,14 +88,12 @@ def flatten(model: Any) -> Forest:
         return np.concatenate([getattr(tree, field) for tree in trees])
 
     children = np.column_stack([joined("children_left"), joined("children_right")])
-    children = np.where(
-        children < 0, np.arange(len(children))[:, None], children + np.repeat(roots, sizes)[:, None]
-    )
+    itself = np.arange(len(children))[:, None]
     return Forest(
         roots,
         joined("feature").clip(0),
         joined("threshold").astype(np.float32),
-        children.ravel(),
+        np.where(children < 0, itself, children + np.repeat(roots, sizes)[:, None]).ravel(),
         joined("value")[:, 0].astype(np.float32),
         max(tree.max_depth for tree in trees),
     )

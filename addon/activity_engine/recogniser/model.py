@@ -6,15 +6,15 @@ import msgspec
 import numpy as np
 
 from ..answers import NOTHING
-from ..features import Blocks, Layout
+from ..features import Layout, Observer
 from .ensemble import Ensemble, Inputs, Scale, normalised
-from .familiarity import Familiarity, strangeness
+from .familiarity import Familiarity
 
-ANSWERS_TO_TRUST = 3
+_ANSWERS_TO_TRUST = 3
 
 
 class Reliability(msgspec.Struct):
-    """How many usable answers an activity has, and its F1 on held-out visits if any could be held out."""
+    """How many usable answers an activity has, and its F1 on held-out visits once there are enough."""
 
     answers: int = 0
     score: float | None = None
@@ -22,13 +22,15 @@ class Reliability(msgspec.Struct):
 
     @property
     def answers_needed(self) -> int:
-        return max(0, ANSWERS_TO_TRUST - self.answers)
+        return max(0, _ANSWERS_TO_TRUST - self.answers)
 
 
 class Beliefs(NamedTuple):
+    """Probabilities, a row per tick."""
+
     zones: np.ndarray
     activities: np.ndarray
-    strangeness: np.ndarray
+    familiar_or_not: np.ndarray
 
 
 class Recogniser(msgspec.Struct, eq=False):
@@ -39,19 +41,19 @@ class Recogniser(msgspec.Struct, eq=False):
     """Zones by activities: how much more, or less, often the activity happens there than in the room."""
     patience: np.ndarray
     """For each activity, the seconds that it can go on without any sign of a person."""
-    familiar: list[Familiarity]
+    familiarity: Familiarity
 
-    def believe(self, blocks: Blocks, quiet: np.ndarray) -> Beliefs:
+    def believe(self, observer: Observer, ticks: np.ndarray, quiet: np.ndarray) -> Beliefs:
         """The zone first, then that zone's activities. `quiet` is the time since the last sign of a person."""
-        inputs = Inputs.of(blocks, self.scales)
-        zones = self.zones.probabilities(inputs)
-        activities = self.activities.probabilities(inputs)
-        if self.zones.classes:
-            activities = normalised(activities * (zones @ self.repertoire + 1e-3))
+        inputs = Inputs.of(observer.features(ticks), self.scales)
+        zones, activities = self.zones.probabilities(inputs), self.activities.probabilities(inputs)
+        activities = normalised(activities * (zones @ self.repertoire + 1e-3))
         lapsed = activities * (quiet[:, None] > self.patience)
         activities -= lapsed
         activities[:, self.activities.classes.index(NOTHING)] += lapsed.sum(axis=1)
-        return Beliefs(zones, activities, strangeness(self.familiar, inputs))
+        # With no expert left to vote, the moment is unfamiliar too.
+        strange = self.familiarity.is_strange(observer, inputs, ticks) | ~activities.any(axis=1)
+        return Beliefs(zones, activities, np.column_stack([~strange, strange]))
 
 
 class RoomModel(msgspec.Struct, eq=False):

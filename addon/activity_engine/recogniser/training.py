@@ -4,59 +4,63 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..answers import NOTHING, Label
+from ..answers import Label
 from ..features import MEMORY, VISIT_GAP, Observer
-from .ensemble import Ensemble
+from ..moments import PAUSE
+from .ensemble import Ensemble, Inputs, Scale
 from .examples import UNKNOWN, Examples
 from .familiarity import Familiarity
 from .fitting import fit_experts
 from .model import Recogniser, RoomModel
 from .validation import validate
 
-CV = True
+_LEAST_FAST_PATIENCE = 8.0
+_SPARE_PATIENCE = 1.5
 
 
 def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
     examples = Examples(observer, labels)
     if not examples.usable.any():
         return RoomModel(observer.layout)
-    scales, inputs = examples.scaled()
+    blocks = observer.features(examples.ticks)
+    scales = {source: Scale.of(block) for source, block in blocks.items()}
+    inputs, answered = Inputs.of(blocks, scales), examples.answered
+    zone_experts = fit_experts(inputs, examples.direct_targets(examples.zones.said))
     experts = fit_experts(inputs, examples.activity_targets(examples.usable))
-    weights, reliability = validate(examples, inputs) if CV else ({}, {})
+    factors, reliability = validate(examples, inputs)
     for key, expert in experts.items():
-        expert.weight *= weights.get(key, 1.0)
-    answered = examples.answer != UNKNOWN
-    familiar = [
-        Familiarity.of(s, inputs[answered], examples.answer[answered]) for s in observer.layout.modalities
-    ]
+        expert.weight *= factors.get(key, 1.0)
     recogniser = Recogniser(
         scales,
-        Ensemble(examples.zones, list(fit_experts(inputs, examples.zone_targets()).values())),
-        Ensemble(examples.activities, list(experts.values())),
+        Ensemble(examples.zones.ids, list(zone_experts.values())),
+        Ensemble(examples.activities.ids, list(experts.values())),
         _repertoire(examples),
         _patience(examples, observer),
-        [one for one in familiar if one],
+        Familiarity.of(observer, inputs[answered], examples.ticks[answered], examples.answer[answered]),
     )
     return RoomModel(observer.layout, recogniser, reliability)
 
 
 def _repertoire(examples: Examples) -> np.ndarray:
-    zone, activity = examples.said(examples.zones, "zone"), examples.said(examples.activities, "activity")
-    placed = (zone != UNKNOWN) & (activity != UNKNOWN)
-    counts = np.zeros((len(examples.zones), len(examples.activities)), np.float32)
-    np.add.at(counts, (zone[placed], activity[placed]), 1)
+    zones, activities = examples.zones, examples.activities
+    placed = zones.said != UNKNOWN
+    counts = np.zeros((len(zones.ids), len(activities.ids)), np.float32)
+    np.add.at(counts, (zones.said[placed], activities.said[placed]), 1)
     expected = counts.sum(axis=1, keepdims=True) * counts.sum(axis=0) / max(placed.sum(), 1)
     return np.asarray((counts + 1) / (expected + 1), np.float32)
 
 
 def _patience(examples: Examples, observer: Observer) -> np.ndarray:
-    """A little longer than the activity has been seen to last with no sign. Past a visit's end it takes two answers."""
-    least, most = (10.0, VISIT_GAP) if observer.layout.is_fast else (120.0, MEMORY)
-    longest = np.zeros(len(examples.labels) + 1)
-    np.maximum.at(longest, examples.answer, np.minimum(examples.quiet, MEMORY))
-    said = examples.said(examples.activities, "activity")
-    patience = []
-    for index, name in enumerate(examples.activities):
-        *_, second, first = np.sort([0, 0, *longest[:-1][said == index]])
-        patience.append(0 if name == NOTHING else 1.5 * max(second, min(first, VISIT_GAP / 1.5)))
-    return np.clip(patience, least, most - 1)
+    """A little longer than each activity has been seen to last with no sign.
+
+    A wrong answer about an empty room must not haunt it, so a long patience takes two answers.
+    """
+    least, most = (_LEAST_FAST_PATIENCE, VISIT_GAP) if observer.layout.is_fast else (PAUSE, MEMORY)
+    answered = examples.answered
+    longest = np.zeros(len(examples.usable))
+    np.maximum.at(longest, examples.answer[answered], observer.signs().since(examples.ticks[answered]))
+    patience = np.zeros(len(examples.activities.ids))
+    for index in range(1, len(patience)):
+        *_, second, first = np.sort([0, *longest[examples.activities.said == index]])
+        patience[index] = max(_SPARE_PATIENCE * second, min(first, 2 * least))
+    return patience.clip(least, most - 1)

@@ -1,0 +1,53 @@
+"""Bounded samples of a room's ticks, so that learning costs the same however long the history."""
+
+import numpy as np
+
+from ..features import MEMORY, VISIT_GAP, WINDOW, Observer, Spans
+from ..moments import PAUSE, Candidates
+
+_ANSWERED_TICKS = 4000
+_MOST_PER_ANSWER = 24
+_INFERRED_TICKS = 4000
+_EMPTY_TICKS = 1500
+_FAST_PAUSE = 30.0
+
+
+class Sampler:
+    def __init__(self, observer: Observer) -> None:
+        self._observer, self._step = observer, observer.layout.step
+        self._random = np.random.default_rng(0)
+
+    def answered(self, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Ticks within answers, and the answer of each."""
+        return self._within(start, end, np.clip(_ANSWERED_TICKS // max(len(start), 1), 1, _MOST_PER_ANSWER))
+
+    def inferred(self, candidates: Candidates, answered: Spans) -> tuple[np.ndarray, np.ndarray]:
+        """Ticks within candidates that nobody was asked about, and the candidate of each."""
+        worth = np.sqrt(candidates.length)
+        wanted = np.floor(_INFERRED_TICKS * worth / max(worth.sum(), 1) + self._random.random(len(worth)))
+        # Clips overlap, and each is judged by the window at its end.
+        start = candidates.start + (WINDOW / 2 if self._observer.layout.is_fast else 0)
+        ticks, owner = self._within(start, candidates.end, wanted)
+        unanswered = answered.since(ticks) > 0
+        return ticks[unanswered], owner[unanswered]
+
+    def empty(self, candidates: Candidates, answered: Spans) -> np.ndarray:
+        """Hindsight shows when people had left: the time after a sign that is in no answer and no candidate."""
+        observer, step = self._observer, self._step
+        pause, longest = (_FAST_PAUSE, VISIT_GAP) if observer.layout.is_fast else (PAUSE, MEMORY)
+        busy = Spans.union([observer.signs(pause), answered, Spans.merged(candidates.start, candidates.end)])
+        length = np.minimum(np.append(busy.start[1:], np.inf), observer.history.end) - busy.end
+        if not len(gaps := np.flatnonzero(length > step)):
+            return np.empty(0)
+        gap = self._random.choice(gaps, _EMPTY_TICKS)
+        # The first moments after a sign are the hardest to judge, so they are sampled most densely.
+        delay = step * (length[gap].clip(max=longest) / step) ** self._random.random(len(gap))
+        return np.unique(np.floor((busy.end[gap] + delay) / step) * step)
+
+    def _within(self, start: np.ndarray, end: np.ndarray, most: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Ticks spread evenly over each span."""
+        counts = np.minimum(np.ceil((end - start) / self._step), most).astype(int)
+        owner = np.repeat(np.arange(len(start)), counts)
+        place = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner] + self._random.random(len(owner))
+        times = start[owner] + place / counts[owner] * (end - start)[owner]
+        return np.ceil(times / self._step) * self._step, owner
