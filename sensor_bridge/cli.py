@@ -51,9 +51,7 @@ def devices() -> None:
     """List what is plugged in, under each driver that might read it. Nothing is opened."""
     header = ["driver", "address", "label"]
     rows = [
-        [name, found.address, found.label]
-        for name, driver in all_drivers().items()
-        for found in driver.addresses()
+        [name, found.address, found.label] for name, driver in all_drivers().items() for found in driver.addresses()
     ]
     if sys.stdout.isatty():
         from rich import print as show

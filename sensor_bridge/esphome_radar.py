@@ -14,9 +14,7 @@ FRAME_SECONDS = 0.5
 MOST_FRAMES = 14 * 86_400 * 2
 
 # Home Assistant adds a number to the entity ids of a second device with the same name.
-_ENTITY = re.compile(
-    r"(?P<device>sensor\.\w*?)target_?(?P<target>[123])_(?P<quantity>x|y|speed)(?P<twin>_\d+)?"
-)
+_ENTITY = re.compile(r"(?P<device>sensor\.\w*?)target_?(?P<target>[123])_(?P<quantity>x|y|speed)(?P<twin>_\d+)?")
 _METRES = {"": 0.001, "mm": 0.001, "cm": 0.01, "m": 1, "km": 1000, "in": 0.0254, "ft": 0.3048, "yd": 0.9144}
 _METRES_PER_SECOND = {f"{unit}/s": scale for unit, scale in _METRES.items() if unit} | {
     "": 0.001,
@@ -75,6 +73,10 @@ class EsphomeRadar:
         ticks = np.arange(max(self._next_tick, stop - MOST_FRAMES), stop)
         self._next_tick = stop
         return ticks * FRAME_SECONDS
+
+
+def is_target(entity: str) -> bool:
+    return _ENTITY.fullmatch(entity) is not None
 
 
 def find_radars(units: Mapping[str, str | None]) -> list[EsphomeRadar]:

@@ -105,9 +105,7 @@ class Frames(msgspec.Struct, eq=False, dict=True):
             isinstance(axis, str) or size in axis for axis, size in zip(axes, self.x.shape, strict=True)
         )
         if not fits or 0 in self.x.shape[1:]:
-            wanted = ", ".join(
-                axis if isinstance(axis, str) else " or ".join(map(str, axis)) for axis in axes
-            )
+            wanted = ", ".join(axis if isinstance(axis, str) else " or ".join(map(str, axis)) for axis in axes)
             raise InputError(f"x has shape {list(self.x.shape)}, but {self.modality} needs [{wanted}]")
         if (size := prod(self.x.shape[1:])) > LARGEST_FRAME:
             raise InputError(f"a frame has {size:,} values; the limit is {LARGEST_FRAME:,}")

@@ -30,9 +30,7 @@ class Parser(ABC):
 
 def replay_bytes(path: Path, parser: Parser) -> list[Frames]:
     with path.open("rb") as file:
-        batches = [
-            frames for data in iter(lambda: file.read(_READ_BYTES), b"") for frames in parser.feed(data)
-        ]
+        batches = [frames for data in iter(lambda: file.read(_READ_BYTES), b"") for frames in parser.feed(data)]
     batches += parser.finish()
     problems = "; ".join(sorted(parser.problems))
     if not batches:

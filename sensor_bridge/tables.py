@@ -38,9 +38,7 @@ def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[str
     writer.writerows([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows)
 
 
-def _parse_rows(
-    file: TextIO, required: Sequence[str], optional: Sequence[str], parse: Callable[..., T]
-) -> Iterator[T]:
+def _parse_rows(file: TextIO, required: Sequence[str], optional: Sequence[str], parse: Callable[..., T]) -> Iterator[T]:
     header_line, separator, header = _find_header(file, required)
     names = [_column_name(cell) for cell in header]
     wanted = [_column_name(name) for name in (*required, *optional)]

@@ -26,9 +26,7 @@ _log = logging.getLogger(__name__)
 class Watch:
     """Reads a device in a thread of its own, and starts again when it fails, falls silent or wedges."""
 
-    def __init__(
-        self, device: Device, drivers: Mapping[str, Driver], send: Callable[[Reading], None]
-    ) -> None:
+    def __init__(self, device: Device, drivers: Mapping[str, Driver], send: Callable[[Reading], None]) -> None:
         self.device = device
         self._drivers = drivers
         self._send = send

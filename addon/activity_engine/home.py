@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -14,7 +13,7 @@ from sensor_bridge.frames import Modality
 from .answers import Answer, Label, spans_of
 from .episodes import Episode
 from .features import History
-from .recording import Sensor, by_room, name_key
+from .recording import Sensor, by_room, combine_radars, name_key
 from .settings import Settings
 from .store import Archive, Database, Records
 from .tree import Tree
@@ -35,11 +34,6 @@ class Outline:
     tree: Tree
     edition: str
     """Changes when there is new history to learn from."""
-
-    @cached_property
-    def entity_ids(self) -> set[str]:
-        """The entities that Home Assistant is asked to forward."""
-        return {entity.id for entity in self.settings.entities}
 
     def find_room(self, text: str) -> str:
         """The id of the room that has this id or name."""
@@ -67,12 +61,8 @@ class Home:
     def outline(self) -> Outline:
         with self._database.transaction():
             settings = self._records.fact("settings", Settings, Settings())
-            sensors = list(
-                {sensor.id: sensor for sensor in self._recorded_sensors() + settings.entities}.values()
-            )
-            rooms = {room: room for room in by_room(sensors)} | {
-                room.id: room.name for room in settings.rooms
-            }
+            sensors, _ = combine_radars(self._recorded_sensors() + settings.entities)
+            rooms = {room: room for room in by_room(sensors)} | {room.id: room.name for room in settings.rooms}
             id, edition = (self._records.fact(name, str, "") for name in ("id", "edition"))
             return Outline(id, settings, sensors, rooms, self._records.tree(), edition)
 
@@ -80,16 +70,11 @@ class Home:
         """Each room's answers, with merged activities as one."""
         with self._database.transaction():
             outline = self.outline()
-            return {
-                room: list(map(outline.tree.resolve_label, self._records.labels(room)))
-                for room in outline.rooms
-            }
+            return {room: list(map(outline.tree.resolve_label, self._records.labels(room))) for room in outline.rooms}
 
     def history(self, labels: Iterable[Label], state_seconds: float, signal_seconds: float) -> History:
         with self._database.transaction():
-            return self._archive.read(
-                self.outline().sensors, spans_of(list(labels)), state_seconds, signal_seconds
-            )
+            return self._archive.read(self.outline().sensors, spans_of(list(labels)), state_seconds, signal_seconds)
 
     def import_history(self, history: History) -> None:
         with self._database.transaction():
@@ -118,9 +103,7 @@ class Home:
             for sensor in sensors:
                 old = known.get(sensor.id, sensor)
                 if old.modality is not sensor.modality:
-                    raise InputError(
-                        f"{sensor.id} is a {old.modality} sensor in this home, not {sensor.modality}"
-                    )
+                    raise InputError(f"{sensor.id} is a {old.modality} sensor in this home, not {sensor.modality}")
                 told = {field: value for field, value in msgspec.structs.asdict(sensor).items() if value}
                 told["room"] = rooms.get(name_key(sensor.room), sensor.room) or old.room
                 known[sensor.id] = msgspec.structs.replace(old, **told)
@@ -134,10 +117,9 @@ class Home:
                 new = msgspec.convert(msgspec.to_builtins(old) | dict(changes), Settings)
             except msgspec.ValidationError as error:
                 raise InputError(str(error)) from error
-            dropped = {entity.id for entity in old.entities} - {entity.id for entity in new.entities}
-            gone = {(device.id, device.room) for device in old.devices} - {
-                (d.id, d.room) for d in new.devices
-            }
+            before, after = ({s.id for s in combine_radars(one.entities)[0]} for one in (old, new))
+            dropped = before - after
+            gone = {(device.id, device.room) for device in old.devices} - {(d.id, d.room) for d in new.devices}
             dropped |= {f"{device}_{modality}" for device, _ in gone for modality in Modality}
             self._records.set_fact("sensors", [s for s in self._recorded_sensors() if s.id not in dropped])
             self._records.set_fact("settings", new)
@@ -145,9 +127,7 @@ class Home:
     def answer(self, answers: Sequence[Answer]) -> None:
         with self._database.transaction():
             outline = self.outline()
-            placed = [
-                msgspec.structs.replace(answer, room=outline.find_room(answer.room)) for answer in answers
-            ]
+            placed = [msgspec.structs.replace(answer, room=outline.find_room(answer.room)) for answer in answers]
             self._records.add_labels([(answer.room, outline.tree.label(answer)) for answer in placed])
             self._records.save_tree(outline.tree)
 

@@ -31,8 +31,8 @@ class CachedModel(msgspec.Struct):
     fingerprint: bytes
     model: RoomModel
 
-    def same_as(self, other: Self) -> bool:
-        return (self.fingerprint, self.model.layout) == (other.fingerprint, other.model.layout)
+    def same_as(self, other: Self | None) -> bool:
+        return other is not None and (self.fingerprint, self.model.layout) == (other.fingerprint, other.model.layout)
 
 
 class Knowledge(msgspec.Struct):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from sensor_bridge.frames import Modality
 from sensor_bridge.messages import Device
 
 from .recording import Sensor
@@ -22,3 +23,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rooms: Annotated[list[Room], msgspec.Meta(max_length=200)] = []
     entities: Annotated[list[Sensor], msgspec.Meta(max_length=5000)] = []
     devices: Annotated[list[Device], msgspec.Meta(max_length=200)] = []
+
+    def __post_init__(self) -> None:
+        if any(entity.modality is not Modality.STATE for entity in self.entities):
+            raise ValueError("an entity's modality must be `state`")

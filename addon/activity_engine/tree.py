@@ -37,9 +37,7 @@ class Tree:
         zone = self._find_or_add(answer.room, Kind.ZONE, answer.zone)
         if name_key(answer.activity) == NOTHING:
             return Label(answer.start, answer.end, zone, NOTHING)
-        return Label(
-            answer.start, answer.end, zone, self._find_or_add(answer.room, Kind.ACTIVITY, answer.activity)
-        )
+        return Label(answer.start, answer.end, zone, self._find_or_add(answer.room, Kind.ACTIVITY, answer.activity))
 
     def resolve(self, id: str) -> str:
         """The node that stands for this one, after any merges."""
@@ -64,9 +62,7 @@ class Tree:
         if name_key(name) in ("", NOTHING):
             raise InputError(f"a name cannot be empty or {NOTHING!r}")
         if self._find(node.room, node.kind, name) not in (None, id):
-            raise InputError(
-                f"{node.room} already has the {node.kind} {name!r}; choose another name, or merge them"
-            )
+            raise InputError(f"{node.room} already has the {node.kind} {name!r}; choose another name, or merge them")
         node.name = name
 
     def merge(self, id: str, into: str) -> None:

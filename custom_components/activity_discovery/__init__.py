@@ -37,9 +37,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: HomeEntry) -> None:
     ir.async_delete_issue(hass, DOMAIN, entry.entry_id)
 
 
-async def async_remove_config_entry_device(
-    hass: HomeAssistant, entry: HomeEntry, device: dr.DeviceEntry
-) -> bool:
+async def async_remove_config_entry_device(hass: HomeAssistant, entry: HomeEntry, device: dr.DeviceEntry) -> bool:
     """Let the user delete a room that the engine no longer has. Nothing is deleted unasked."""
     if entry.state is not ConfigEntryState.LOADED:
         return False

@@ -90,9 +90,7 @@ class ZoneOccupancy(NodeEntity[Node]):
 
 class ActivityUnderWay(NodeEntity[Activity]):
     _attr_translation_key = "activity"
-    _unrecorded_attributes = frozenset(
-        {"reliability", "answers", "answers_needed", "confused_with", "merged"}
-    )
+    _unrecorded_attributes = frozenset({"reliability", "answers", "answers_needed", "confused_with", "merged"})
 
     @property
     @override

@@ -140,9 +140,7 @@ class EngineClient:
         with _as_engine_errors():
             async with (
                 asyncio.timeout(seconds),
-                self._session.request(
-                    method, f"{self._api}/{path}", json=body, headers=self._headers
-                ) as reply,
+                self._session.request(method, f"{self._api}/{path}", json=body, headers=self._headers) as reply,
             ):
                 if reply.status == HTTPStatus.BAD_REQUEST:
                     raise RefusedError((await reply.json())["error"])

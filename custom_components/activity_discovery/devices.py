@@ -21,24 +21,18 @@ class DeviceCatalogue:
         self._settings = settings
         self._rooms = {room["id"]: room["name"] for room in settings["rooms"]}
         self._drivers = {
-            _offer(bridge.name, driver.name): (bridge.name, driver)
-            for bridge in bridges
-            for driver in bridge.drivers
+            _offer(bridge.name, driver.name): (bridge.name, driver) for bridge in bridges for driver in bridge.drivers
         }
 
     def offers(self) -> dict[str, str]:
         tiers = TIERS[: TIERS.index(self._settings["tier"]) + 1]
-        return {
-            offer: self._title(offer) for offer, (_, driver) in self._drivers.items() if driver.tier in tiers
-        }
+        return {offer: self._title(offer) for offer, (_, driver) in self._drivers.items() if driver.tier in tiers}
 
     def fields(self, offer: str) -> dict[probatio.Marker, Any]:
         _, driver = self._drivers[offer]
         addresses = {found.address: f"{found.label} ({found.address})" for found in driver.addresses}
         # Never preselected: a serial port may be the home's Zigbee stick.
-        fields: dict[probatio.Marker, Any] = {
-            probatio.Optional("address"): dropdown(addresses, or_typed=True)
-        }
+        fields: dict[probatio.Marker, Any] = {probatio.Optional("address"): dropdown(addresses, or_typed=True)}
         if driver.tier != WORN:  # What is worn feeds whichever room is occupied.
             fields[probatio.Optional("room")] = dropdown(self._rooms)
         return fields | dict(_option_field(name, values) for name, values in driver.options.items())

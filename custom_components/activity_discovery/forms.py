@@ -12,23 +12,17 @@ from homeassistant.helpers.selector import (
 
 def radio_buttons(translation_key: str, values: Iterable[str]) -> SelectSelector:
     return SelectSelector(
-        SelectSelectorConfig(
-            options=list(values), translation_key=translation_key, mode=SelectSelectorMode.LIST
-        )
+        SelectSelectorConfig(options=list(values), translation_key=translation_key, mode=SelectSelectorMode.LIST)
     )
 
 
 def checkboxes(labels: Mapping[str, str]) -> SelectSelector:
-    return SelectSelector(
-        SelectSelectorConfig(options=_options(labels), multiple=True, mode=SelectSelectorMode.LIST)
-    )
+    return SelectSelector(SelectSelectorConfig(options=_options(labels), multiple=True, mode=SelectSelectorMode.LIST))
 
 
 def dropdown(labels: Mapping[str, str], *, or_typed: bool = False) -> SelectSelector:
     return SelectSelector(
-        SelectSelectorConfig(
-            options=_options(labels), custom_value=or_typed, mode=SelectSelectorMode.DROPDOWN
-        )
+        SelectSelectorConfig(options=_options(labels), custom_value=or_typed, mode=SelectSelectorMode.DROPDOWN)
     )
 
 

@@ -61,9 +61,7 @@ def describe_input(hass: HomeAssistant, entity_id: str, room_id: str) -> EntityS
 def _tells_of_people(entity: er.RegistryEntry) -> bool:
     if entity.platform == DOMAIN or entity.disabled or entity.entity_category:
         return False
-    return entity.domain == Platform.MEDIA_PLAYER or _device_class(entity) in TELLING_CLASSES.get(
-        entity.domain, ()
-    )
+    return entity.domain == Platform.MEDIA_PLAYER or _device_class(entity) in TELLING_CLASSES.get(entity.domain, ())
 
 
 def _device_class(entity: er.RegistryEntry) -> str | None:

@@ -58,9 +58,7 @@ class SettingsFlow(ConfigEntryBaseFlow):
         chosen = user_input["rooms"]
         unticked = {room["id"] for room in self._saved["rooms"]}.difference(chosen)
         self._draft["rooms"] = [RoomSetting(id=room_id, name=names[room_id]) for room_id in chosen]
-        self._draft["devices"] = [
-            device for device in self._saved["devices"] if device["room"] not in unticked
-        ]
+        self._draft["devices"] = [device for device in self._saved["devices"] if device["room"] not in unticked]
         self._draft["entities"] = []
         self._rooms_left = list(self._draft["rooms"])
         return await self.async_step_entities()
@@ -91,9 +89,7 @@ class SettingsFlow(ConfigEntryBaseFlow):
     async def async_step_devices(self, user_input: UserInput = None) -> ConfigFlowResult:
         devices = self._draft["devices"]
         if user_input is not None:
-            self._draft["devices"] = [
-                device for device in devices if device["id"] not in user_input.get("remove", ())
-            ]
+            self._draft["devices"] = [device for device in devices if device["id"] not in user_input.get("remove", ())]
             if "add" not in user_input:
                 return await self._async_next_part()
             self._offer = user_input["add"]
@@ -124,9 +120,7 @@ class SettingsFlow(ConfigEntryBaseFlow):
 
     async def async_step_granularity(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
-            preset = next(
-                (name for name, value in PRESETS.items() if value == self._draft["granularity"]), CUSTOM
-            )
+            preset = next((name for name, value in PRESETS.items() if value == self._draft["granularity"]), CUSTOM)
             field = probatio.Required("preset", default=preset)
             return self._form("granularity", {field: radio_buttons("preset", [*PRESETS, CUSTOM])})
         if user_input["preset"] == CUSTOM:
@@ -135,12 +129,8 @@ class SettingsFlow(ConfigEntryBaseFlow):
 
     async def async_step_slider(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
-            slider = NumberSelector(
-                NumberSelectorConfig(min=0, max=1, step=0.01, mode=NumberSelectorMode.SLIDER)
-            )
-            return self._form(
-                "slider", {probatio.Required("granularity", default=self._draft["granularity"]): slider}
-            )
+            slider = NumberSelector(NumberSelectorConfig(min=0, max=1, step=0.01, mode=NumberSelectorMode.SLIDER))
+            return self._form("slider", {probatio.Required("granularity", default=self._draft["granularity"]): slider})
         self._draft["granularity"] = user_input["granularity"]
         return await self._async_next_part()
 

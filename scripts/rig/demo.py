@@ -35,9 +35,7 @@ async def demo(folder: Path, check: bool) -> None:
 
 async def activity_under_way(hass: HomeAssistant) -> str | None:
     states = await hass.request("GET", "states")
-    return next(
-        (one["entity_id"] for one in states if one["state"] == "on" and "answers" in one["attributes"]), None
-    )
+    return next((one["entity_id"] for one in states if one["state"] == "on" and "answers" in one["attributes"]), None)
 
 
 async def show_the_way(hass: HomeAssistant) -> None:

@@ -59,9 +59,7 @@ class HomeAssistant:
     async def wait_for_state(self, entity_id: str, *wanted: str) -> dict[str, Any]:
         async def find() -> dict[str, Any] | None:
             states = await self.request("GET", "states")
-            return next(
-                (one for one in states if one["entity_id"] == entity_id and one["state"] in wanted), None
-            )
+            return next((one for one in states if one["entity_id"] == entity_id and one["state"] in wanted), None)
 
         return await until(find, f"{entity_id} to be {' or '.join(wanted)}")
 

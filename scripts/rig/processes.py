@@ -65,9 +65,7 @@ async def until(find: Callable[[], Awaitable[T | None]], what: str) -> T:
 
 def _start(command: tuple[object, ...], log: Path) -> subprocess.Popen[bytes]:
     with log.open("a") as output:
-        return subprocess.Popen(
-            list(map(str, command)), stdin=subprocess.DEVNULL, stdout=output, stderr=output
-        )
+        return subprocess.Popen(list(map(str, command)), stdin=subprocess.DEVNULL, stdout=output, stderr=output)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

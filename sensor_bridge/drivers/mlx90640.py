@@ -132,9 +132,7 @@ def replay(path: Path, _: Options) -> list[Frames]:
 
 
 def addresses() -> list[Address]:
-    return [
-        Address(str(bus), f"I²C bus {bus.name.removeprefix('i2c-')}") for bus in sorted(BUSES.glob("i2c-*"))
-    ]
+    return [Address(str(bus), f"I²C bus {bus.name.removeprefix('i2c-')}") for bus in sorted(BUSES.glob("i2c-*"))]
 
 
 DRIVER = Driver(

@@ -89,15 +89,11 @@ def stream(address: str, _: Options) -> Stream:
         colour = pipeline.create(dai.node.Camera).build(dai.CameraBoardSocket.CAM_A)
         network = pipeline.create(dai.node.NeuralNetwork)
         network.setBlobPath(model)
-        colour.requestOutput(MODEL_INPUT, dai.ImgFrame.Type.BGR888p, fps=FRAMES_PER_SECOND).link(
-            network.input
-        )
+        colour.requestOutput(MODEL_INPUT, dai.ImgFrame.Type.BGR888p, fps=FRAMES_PER_SECOND).link(network.input)
         stereo = pipeline.create(dai.node.StereoDepth).build(
             True, dai.node.StereoDepth.PresetMode.FAST_DENSITY, (640, 400), FRAMES_PER_SECOND
         )
-        queues = [
-            output.createOutputQueue(maxSize=1, blocking=False) for output in (network.out, stereo.depth)
-        ]
+        queues = [output.createOutputQueue(maxSize=1, blocking=False) for output in (network.out, stereo.depth)]
         pipeline.start()
         yield from read_queues(*queues)
 
@@ -131,9 +127,7 @@ def addresses() -> list[Address]:
     for vendor in sorted(USB_DEVICES.glob("*/idVendor")):
         with suppress(OSError):  # It may be unplugged meanwhile.
             if vendor.read_text().strip() == LUXONIS_VENDOR:
-                found.append(
-                    Address(vendor.parent.name.replace("-", "."), f"OAK in USB socket {vendor.parent.name}")
-                )
+                found.append(Address(vendor.parent.name.replace("-", "."), f"OAK in USB socket {vendor.parent.name}"))
     return found
 
 

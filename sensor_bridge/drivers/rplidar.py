@@ -35,9 +35,7 @@ def _byte(test: Callable[[int], bool]) -> bytes:
 _CHECKED = _byte(lambda value: value & 1 == 1)
 _FIRST = _byte(lambda value: value & 3 == 1) + _CHECKED
 _LATER = _byte(lambda value: value & 3 == 2) + _CHECKED
-_TURN = re.compile(
-    b"%s...(?:%s...){%d,%d}(?=%s)" % (_FIRST, _LATER, FEWEST_SAMPLES, MOST_SAMPLES, _FIRST), re.DOTALL
-)
+_TURN = re.compile(b"%s...(?:%s...){%d,%d}(?=%s)" % (_FIRST, _LATER, FEWEST_SAMPLES, MOST_SAMPLES, _FIRST), re.DOTALL)
 
 
 class RplidarParser(Parser):

@@ -73,9 +73,7 @@ class Script:
         starts, ends, activities, origins, targets = zip(*scenes, strict=True)
         index = np.searchsorted(starts, t, side="right") - 1
         start, end, origin, target = (np.array(column)[index] for column in (starts, ends, origins, targets))
-        name, _, height, pace, stroke, tilt = (
-            np.array(column)[index] for column in zip(*activities, strict=True)
-        )
+        name, _, height, pace, stroke, tilt = (np.array(column)[index] for column in zip(*activities, strict=True))
         velocity = (target - origin) / (end - start)[:, None]
         sway = 0.03 * np.sin(t[:, None] * [0.9, 0.7])
         turn = 2 * np.pi * pace[:, None]

@@ -50,9 +50,7 @@ async def measure(folder):
     (folder / "token").write_text(TOKEN)
     (folder / "cameras").mkdir()
     outside = [fake(folder, patch) for fake in (TiMmwave, Rplidar, SensorLogger)]
-    devices = [fake.device for fake in outside] + [
-        fake(folder / "cameras", patch).device for fake in (Lepton, OakD)
-    ]
+    devices = [fake.device for fake in outside] + [fake(folder / "cameras", patch).device for fake in (Lepton, OakD)]
     outside[-1].steps_per_second = PUSHES_PER_SECOND
     for fake in outside:
         fake.plug()

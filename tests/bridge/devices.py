@@ -180,9 +180,7 @@ class TiMmwave(SerialFake):
             self.port.write(b"%s\r\n%s\r\nmmwDemo:/>" % (command, reply))
             self.running = {b"sensorStart": True, b"sensorStop": False}.get(command, self.running)
         if self.running and number % 20 == 0:
-            self._packet = wires.ti_packet(
-                number // 20, [[0.5, 2, 0, -0.4, 20]] * 12, np.full((256, 32), 4000)
-            )
+            self._packet = wires.ti_packet(number // 20, [[0.5, 2, 0, -0.4, 20]] * 12, np.full((256, 32), 4000))
         self.data.write(self._packet[:920])  # The line's speed.
         self._packet = self._packet[920:]
 
@@ -303,9 +301,7 @@ class SensorLogger(Fake):
         pass
 
     def step(self, number):
-        push = wires.wrist_push(
-            number, time.time() + np.arange(-50 // self.steps_per_second, 0) / 50, self._session
-        )
+        push = wires.wrist_push(number, time.time() + np.arange(-50 // self.steps_per_second, 0) / 50, self._session)
         with suppress(ConnectionError):
             self.post(f"/{self.token}", json.dumps(push))
 

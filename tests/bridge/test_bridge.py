@@ -33,9 +33,7 @@ async def test_a_wedged_device_is_retried_and_holds_up_no_other(plug_in, start_b
         yield []
 
     stuck = Driver(name="stuck", title="Stuck", tier="ambient", addresses=list, stream=hang)
-    start_bridge(
-        Device(id="s", driver="stuck", address=""), plug_in("ld2450").device, drivers={"stuck": stuck}
-    )
+    start_bridge(Device(id="s", driver="stuck", address=""), plug_in("ld2450").device, drivers={"stuck": stuck})
     await until(lambda: len(attempts) == 2 and "stopped responding" in engine.problem("s"))
     count = engine.count("ld2450_radar")
     await until(lambda: engine.count("ld2450_radar") > count)
@@ -46,9 +44,7 @@ async def test_a_wedged_device_is_retried_and_holds_up_no_other(plug_in, start_b
 async def test_a_device_that_sends_only_noise_is_offline_until_it_recovers(plug_in, start_bridge, engine):
     radar = plug_in("ld2450", silent=True)
     start_bridge(radar.device)
-    await until(
-        lambda: radar.port.write(b"\xaa\xff\x03\x00noise") or "sends nothing" in engine.problem("ld2450")
-    )
+    await until(lambda: radar.port.write(b"\xaa\xff\x03\x00noise") or "sends nothing" in engine.problem("ld2450"))
     assert not engine.batches
     radar.silent = False
     await until(lambda: engine.online("ld2450"))
@@ -102,9 +98,7 @@ async def test_settings_that_cannot_work_are_explained(start_bridge, engine, mon
         "set the config option": ("ti-mmwave", {}),
         "install activity-discovery[lepton]": ("lepton", {}),
     }
-    start_bridge(
-        *(Device(id=id, driver=name, address="", options=given) for id, (name, given) in cases.items())
-    )
+    start_bridge(*(Device(id=id, driver=name, address="", options=given) for id, (name, given) in cases.items()))
     await until(lambda: all(expected in engine.problem(expected) for expected in cases))
     assert not any(map(engine.online, cases))
 
@@ -133,9 +127,7 @@ async def test_the_lidar_motor_stops_and_stays_stopped(plug_in, start_bridge, en
         ({"health": b"\2\1\0"}, "code: 1)"),
     ],
 )
-async def test_a_lidar_that_will_not_start_says_why(
-    traits, problem, plug_in, start_bridge, engine, monkeypatch
-):
+async def test_a_lidar_that_will_not_start_says_why(traits, problem, plug_in, start_bridge, engine, monkeypatch):
     monkeypatch.setattr(rplidar, "REPLY_SECONDS", 0.3)
     start_bridge(plug_in("rplidar", **traits).device)
     await until(lambda: problem in engine.problem("rplidar"))

@@ -34,9 +34,7 @@ def test_a_damaged_export(spoil, tmp_path):
 @pytest.mark.parametrize("damage", [{"descr": ",f8"}, {"shape": (10**30,)}])
 def test_a_damaged_array_header(damage, tmp_path):
     header = io.BytesIO()
-    np.lib.format.write_array_header_1_0(
-        header, {"descr": "<f8", "fortran_order": False, "shape": (0,)} | damage
-    )
+    np.lib.format.write_array_header_1_0(header, {"descr": "<f8", "fortran_order": False, "shape": (0,)} | damage)
     with zipfile.ZipFile(path := tmp_path / "imu.npz", "w") as archive:
         for name in ("t.npy", "x.npy"):
             archive.writestr(name, header.getvalue())

@@ -79,9 +79,7 @@ def test_depth_leaves_out_pixels_without_a_reading():
 def test_joints_come_in_coco_order_and_finer_than_the_maps():
     nose, right_wrist, left_wrist, left_ankle = places = [(0.5, 0.11), (0.33, 0.52), (0.71, 0.5), (0.6, 0.9)]
     pose = oak_d.decode_pose(wires.heat_maps(dict(zip([0, 4, 7, 13], places, strict=True))))
-    np.testing.assert_allclose(
-        pose[[0, 9, 10, 15], :2], [nose, left_wrist, right_wrist, left_ankle], atol=0.003
-    )
+    np.testing.assert_allclose(pose[[0, 9, 10, 15], :2], [nose, left_wrist, right_wrist, left_ankle], atol=0.003)
     assert np.isnan(pose).all(axis=1).sum() == 13
 
 

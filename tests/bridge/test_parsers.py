@@ -63,14 +63,10 @@ def test_noise_makes_no_frames_and_is_not_hoarded(name):
 
 
 @seeded
-@given(
-    st.lists(st.tuples(st.integers(-6000, 6000), st.integers(1, 8000), st.integers(-300, 300)), max_size=3)
-)
+@given(st.lists(st.tuples(st.integers(-6000, 6000), st.integers(1, 8000), st.integers(-300, 300)), max_size=3))
 def test_ld2450_targets_survive_the_wire(targets):
     (frames,) = parse(Ld2450Parser(), wires.ld2450_frame(targets))
-    np.testing.assert_allclose(
-        frames.x[:, [0, 1, 3]] * [1000, 1000, 100], np.reshape(targets, (-1, 3)), atol=0.01
-    )
+    np.testing.assert_allclose(frames.x[:, [0, 1, 3]] * [1000, 1000, 100], np.reshape(targets, (-1, 3)), atol=0.01)
     assert np.isnan(frames.x[:, [2, 4]]).all()
 
 
@@ -103,15 +99,11 @@ def test_a_map_from_another_configuration_is_skipped_but_not_the_points(config):
 
 
 def test_ti_times_show_gaps_and_survive_a_reboot(config):
-    (radar,) = parse(
-        TiMmwaveParser(config), b"".join(wires.ti_packet(number, []) for number in (7, 8, 11, 1))
-    )
+    (radar,) = parse(TiMmwaveParser(config), b"".join(wires.ti_packet(number, []) for number in (7, 8, 11, 1)))
     assert radar.t == pytest.approx([0, 0.2, 0.8, 1.0])
 
 
-@pytest.mark.parametrize(
-    ("good", "bad"), [("frameCfg", "%"), (" 77 ", " 0 "), (" 200 1", " nan 1"), (" 32 ", " inf ")]
-)
+@pytest.mark.parametrize(("good", "bad"), [("frameCfg", "%"), (" 77 ", " 0 "), (" 200 1", " nan 1"), (" 32 ", " inf ")])
 def test_a_broken_configuration_is_refused(good, bad, tmp_path):
     (path := tmp_path / "radar.cfg").write_text(wires.TI_CONFIG.replace(good, bad))
     with pytest.raises(InputError, match=r"radar\.cfg: .*frameCfg"):

@@ -55,9 +55,7 @@ def test_a_bad_file_is_named_with_its_cause(path, spoil, cause, monkeypatch):
 
 
 def test_sensors_are_added_to_a_recording_and_none_is_overwritten(kitchen, tmp_path):
-    (tmp_path / "sensors.csv").write_text(
-        existing := "id,modality,room,device_class,role\nhob,state,kitchen,,stove"
-    )
+    (tmp_path / "sensors.csv").write_text(existing := "id,modality,room,device_class,role\nhob,state,kitchen,,stove")
     write_recording(tmp_path, kitchen.readings[:1])
     with pytest.raises(InputError, match="already exists"):
         write_recording(tmp_path, kitchen.readings[::-1])

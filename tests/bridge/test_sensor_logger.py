@@ -101,8 +101,6 @@ def test_a_zipped_iphone_export(standardised, z, tmp_path):
         archive.writestr("walk/Metadata.csv", f"version,platform,standardisation\n3,ios,{standardised}")
         archive.writestr("walk/Gyroscope.csv", "")
         for sensor, value in {"Gravity": z, "Accelerometer": 0}.items():
-            archive.writestr(
-                f"walk/{sensor}.csv", f"time,seconds_elapsed,z,y,x\n{NOW}000000000,0,{value},0,0"
-            )
+            archive.writestr(f"walk/{sensor}.csv", f"time,seconds_elapsed,z,y,x\n{NOW}000000000,0,{value},0,0")
     (frames,) = DRIVER.replay(path, DRIVER.complete({}))
     assert frames.x[0] == pytest.approx([0, 0, G])

@@ -70,9 +70,7 @@ async def kitchen(hass):
     registry = er.async_get(hass)
     for entity_id, device_class in DEVICE_CLASSES.items():
         domain, name = entity_id.split(".")
-        registry.async_get_or_create(
-            domain, "test", name, suggested_object_id=name, original_device_class=device_class
-        )
+        registry.async_get_or_create(domain, "test", name, suggested_object_id=name, original_device_class=device_class)
         registry.async_update_entity(entity_id, area_id=area.id)
     set_states(hass, QUIET)
     return area

@@ -44,9 +44,7 @@ async def eventually(find, what):
 async def wait_for_state(hass, entity_id, *wanted, **attributes):
     def find():
         state = hass.states.get(entity_id)
-        matches = (
-            state and (not wanted or state.state in wanted) and attributes.items() <= state.attributes.items()
-        )
+        matches = state and (not wanted or state.state in wanted) and attributes.items() <= state.attributes.items()
         return state if matches else None
 
     return await eventually(find, f"{entity_id} to be {wanted} {attributes}")

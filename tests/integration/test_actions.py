@@ -25,13 +25,9 @@ async def test_an_answer_settles_its_question_and_brings_new_entities(hass, entr
     span = {"start": as_picked(question["start"]), "end": as_picked(question["end"])}
     await act(hass, "answer", room=question["room"], activity="Tee kochen ☕", zone="Kettle", **span)
 
-    await wait_for_state(
-        hass, "binary_sensor.kitchen_tee_kochen", friendly_name="Kitchen Tee kochen ☕", answers=1
-    )
+    await wait_for_state(hass, "binary_sensor.kitchen_tee_kochen", friendly_name="Kitchen Tee kochen ☕", answers=1)
     await wait_for_state(hass, "binary_sensor.kitchen_kettle_occupancy", "off")
-    count = await eventually(
-        lambda: [one for one in changes if one.data["entity_id"] == QUESTIONS], "a new count"
-    )
+    count = await eventually(lambda: [one for one in changes if one.data["entity_id"] == QUESTIONS], "a new count")
     assert int(count[0].data["new_state"].state) == waiting - 1
 
 
@@ -47,9 +43,7 @@ async def test_renaming_keeps_the_entity_and_the_text_as_typed(hass, entry):
     await act(hass, "rename", entity_id=COOKING_SENSOR, name="<b>{{ 1 + 1 }}</b>")
     await act(hass, "rename", entity_id="binary_sensor.kitchen_stove_occupancy", name="{Hob}")
 
-    await wait_for_state(
-        hass, "binary_sensor.kitchen_stove_occupancy", friendly_name="Kitchen {Hob} occupancy"
-    )
+    await wait_for_state(hass, "binary_sensor.kitchen_stove_occupancy", friendly_name="Kitchen {Hob} occupancy")
     assert hass.states.get(COOKING_SENSOR).name == "Kitchen <b>{{ 1 + 1 }}</b>"
 
 

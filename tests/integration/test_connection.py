@@ -71,9 +71,7 @@ async def test_a_brief_dropout_changes_nothing(hass, entry, engine, relay):
 
 
 @pytest.mark.usefixtures("no_grace")
-async def test_a_restarted_engine_is_caught_up_with_and_starts_no_episode(
-    hass, kitchen, stopped_engine, caplog
-):
+async def test_a_restarted_engine_is_caught_up_with_and_starts_no_episode(hass, kitchen, stopped_engine, caplog):
     trigger = {"trigger": "event.received", "target": {"entity_id": "event.kitchen_episode"}}
     automation = {
         "triggers": trigger | {"options": {"event_type": ["started"]}},

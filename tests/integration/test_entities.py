@@ -19,9 +19,7 @@ def device_of(hass, entity_id):
 
 async def test_a_room_is_a_device_in_its_area_with_an_entity_for_all_that_is_known(hass, entry, kitchen):
     room = device_of(hass, "sensor.kitchen_activity")
-    states = [
-        hass.states.get(one.entity_id) for one in er.async_entries_for_device(er.async_get(hass), room.id)
-    ]
+    states = [hass.states.get(one.entity_id) for one in er.async_entries_for_device(er.async_get(hass), room.id)]
 
     assert (room.name, room.area_id) == ("Kitchen", kitchen.id)
     assert room.via_device_id == device_of(hass, GRANULARITY).id
@@ -53,9 +51,7 @@ async def test_forwarded_states_become_episodes(hass, entry):
     await wait_for_state(hass, "event.kitchen_episode", event_type="started", activity="Washing up")
 
     started, ended, next_one = (
-        change.data["new_state"].attributes
-        for change in changes
-        if change.data["entity_id"].startswith("event.")
+        change.data["new_state"].attributes for change in changes if change.data["entity_id"].startswith("event.")
     )
     assert (ended["event_type"], ended["activity"]) == ("ended", "Cooking")
     assert ended["reason"] in {"changed", "unfamiliar"}
@@ -72,15 +68,11 @@ async def test_lost_sensors_never_read_as_all_clear(hass, entry):
 
 
 async def test_changing_granularity_writes_no_other_state(hass, entry):
-    await eventually(
-        lambda: hass.states.get("sensor.activity_discovery_waiting_questions").state != "0", "questions"
-    )
+    await eventually(lambda: hass.states.get("sensor.activity_discovery_waiting_questions").state != "0", "questions")
     changes, rewritten = async_capture_events(hass, "state_changed"), []
     hass.bus.async_listen(EVENT_STATE_REPORTED, rewritten.append, callback(lambda _: True))
 
-    await hass.services.async_call(
-        "number", "set_value", {"entity_id": GRANULARITY, "value": 0.2}, blocking=True
-    )
+    await hass.services.async_call("number", "set_value", {"entity_id": GRANULARITY, "value": 0.2}, blocking=True)
     await wait_for_state(hass, GRANULARITY, "0.2")
     await hass.async_block_till_done()
 

@@ -66,9 +66,7 @@ async def _unload_afterwards(hass):
         await hass.config_entries.async_unload(entry.entry_id)
 
 
-async def test_set_up_suggests_rooms_and_entities_and_leaves_the_settings_with_the_engine(
-    hass, kitchen, new_engine
-):
+async def test_set_up_suggests_rooms_and_entities_and_leaves_the_settings_with_the_engine(hass, kitchen, new_engine):
     register(hass, "sensor.motion_battery", "Kitchen", "battery")
     register(hass, "sensor.hub_power", "Kitchen", "power", entity_category=EntityCategory.DIAGNOSTIC)
     register(hass, "binary_sensor.bed_motion", "Bedroom", "motion")

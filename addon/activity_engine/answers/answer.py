@@ -51,6 +51,4 @@ def read_answers(path: Path) -> list[Answer]:
 
 
 def spans_of(labels: Sequence[Label]) -> Spans:
-    return Spans.merged(
-        np.array([label.start for label in labels]), np.array([label.end for label in labels])
-    )
+    return Spans.merged(np.array([label.start for label in labels]), np.array([label.end for label in labels]))

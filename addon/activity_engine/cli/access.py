@@ -39,10 +39,7 @@ class ServedHome:
         self._request("history", pack(history))
 
     def answer(self, answers: Sequence[Answer]) -> None:
-        rows = [
-            msgspec.structs.asdict(a) | {"start": format_time(a.start), "end": format_time(a.end)}
-            for a in answers
-        ]
+        rows = [msgspec.structs.asdict(a) | {"start": format_time(a.start), "end": format_time(a.end)} for a in answers]
         self._request("answers", msgspec.json.encode(rows))
 
     def questions(self, count: int, _: Report) -> list[Question]:
@@ -53,9 +50,7 @@ class ServedHome:
         return unpack(self._request("knowledge"), Knowledge)
 
     def _request(self, path: str, body: bytes | None = None) -> bytes:
-        request = urllib.request.Request(
-            f"{self._url}/api/{path}", body, {"Authorization": f"Bearer {self._token}"}
-        )
+        request = urllib.request.Request(f"{self._url}/api/{path}", body, {"Authorization": f"Bearer {self._token}"})
         try:
             with self._opener.open(request) as response:
                 return bytes(response.read())

@@ -52,9 +52,7 @@ def import_recording(recording: Source, data: Data) -> None:
     history = occupied_time(_read_history(recording))
     with open_home(data, create=True) as home, progress("Storing"):
         home.import_history(history)
-    say(
-        f"Imported {len(history.sensors)} sensors, {format_time(history.start)} to {format_time(history.end)}."
-    )
+    say(f"Imported {len(history.sensors)} sensors, {format_time(history.start)} to {format_time(history.end)}.")
 
 
 @app.command()
@@ -68,9 +66,7 @@ def questions(data: Data, count: Annotated[int, typer.Option(min=0, max=MOST_QUE
 
 
 @app.command()
-def answer(
-    file: Annotated[Path, typer.Argument(help="CSV of start,end,room,zone,activity.")], data: Data
-) -> None:
+def answer(file: Annotated[Path, typer.Argument(help="CSV of start,end,room,zone,activity.")], data: Data) -> None:
     """Learn from answers, and list what is now known."""
     answers = read_answers(file)
     with open_home(data) as home, progress("Learning") as report:
@@ -99,9 +95,7 @@ def recognize(recording: Source, data: Data) -> None:
     with progress("Recognising") as report:
         for done, (room, model) in enumerate(taught.items()):
             for start, end, now in replay(model, history):
-                rows.append(
-                    (format_time(start), format_time(end), room, tree.name(now.zone), tree.name(now.activity))
-                )
+                rows.append((format_time(start), format_time(end), room, tree.name(now.zone), tree.name(now.activity)))
                 report((done + (end - history.start) / (history.end - history.start)) / len(taught))
     show(["start", "end", "room", "zone", "activity"], sorted(rows))
 

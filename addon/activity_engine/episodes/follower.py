@@ -94,11 +94,7 @@ class Follower:
             activity = recogniser.activities.classes[self._activity.update(activities)]
             unfamiliar = self._strange.update(familiar_or_not)
             # An activity can outlast the signs of a person, but cannot begin without them.
-            if (
-                activity != NOTHING
-                and not unfamiliar
-                and (someone_about or self._now.status is not Status.EMPTY)
-            ):
+            if activity != NOTHING and not unfamiliar and (someone_about or self._now.status is not Status.EMPTY):
                 yield Now(Status.ACTIVE, activity, zone)
             elif someone_about:
                 yield Now(Status.UNFAMILIAR if unfamiliar else Status.IDLE, None, zone)

@@ -40,7 +40,8 @@ class Background:
         self._level = np.full_like(frame, np.nan)
         self._scene, self._still_scene = np.zeros_like(frame), np.zeros_like(frame)
         self._uncovered_for = np.zeros_like(frame)
-        self._tick, self._ticks_seen, self._still_for, self._noise = -np.inf, 0, 0.0, 0.0
+        self._tick: float = -np.inf
+        self._ticks_seen, self._still_for, self._noise = 0, 0.0, 0.0
 
     @property
     def _threshold(self) -> float:

@@ -22,9 +22,7 @@ class History(msgspec.Struct, eq=False):
 
 def digest(recording: Recording, report: Callable[[float], None] = lambda share: None) -> History:
     """Reduce a recording's frames to signals, reporting the share that is done."""
-    readable = {
-        id: frames for id, frames in recording.frames.items() if frames.modality in READERS and len(frames)
-    }
+    readable = {id: frames for id, frames in recording.frames.items() if frames.modality in READERS and len(frames)}
     signals = {}
     for done, (id, frames) in enumerate(readable.items()):
         summariser, parts = Summariser(frames.modality), []

@@ -42,9 +42,7 @@ def survey(history: History) -> dict[str, Layout]:
         for room, sensors in rooms.items()
     }
     telling = [(room, p) for room, some in profiles.items() for p in some if p.evidence is not Evidence.NEVER]
-    wearables = sorted(
-        sensor.id for sensor in history.sensors if sensor.roams and sensor.id in history.signals
-    )
+    wearables = sorted(sensor.id for sensor in history.sensors if sensor.roams and sensor.id in history.signals)
     layouts = {}
     for room, entities in profiles.items():
         fast = {sensor.id: sensor.modality for sensor in rooms[room] if sensor.id in history.signals}

@@ -39,9 +39,7 @@ class Profile(msgspec.Struct, frozen=True):
     threshold: float | None = None
 
     def as_last_resort(self) -> "Profile":
-        return (
-            self if self.threshold is None else Profile(self.id, Evidence.WHILE_ON, threshold=self.threshold)
-        )
+        return self if self.threshold is None else Profile(self.id, Evidence.WHILE_ON, threshold=self.threshold)
 
 
 def profile(sensor: Sensor, log: StateLog | None) -> Profile:

@@ -47,16 +47,12 @@ class Summariser:
         signals: Values = {}
         for name, axes in self._reader.motions.items():
             path = np.column_stack([values[axis] for axis in axes])
-            per_frame[f"{name}_pace"] = np.log1p(
-                np.linalg.norm(np.diff(path, axis=0, prepend=np.nan), axis=1) / step
-            )
+            per_frame[f"{name}_pace"] = np.log1p(np.linalg.norm(np.diff(path, axis=0, prepend=np.nan), axis=1) / step)
             variance = _means(path**2, starts) - _means(path, starts) ** 2
             signals[f"{name}_sway"] = np.log(np.sqrt(variance.sum(axis=1).clip(0)) + 0.01)
             if name in self._reader.rhythms:
                 signals |= {f"{name}_{key}": value for key, value in rhythm(t, path, ticks).items()}
-        table = np.column_stack(
-            [_means(np.column_stack(list(per_frame.values())), starts), *signals.values()]
-        )
+        table = np.column_stack([_means(np.column_stack(list(per_frame.values())), starts), *signals.values()])
         return Signals(ticks, [*per_frame, *signals], table.clip(-_LARGEST, _LARGEST).astype(np.float16))
 
 

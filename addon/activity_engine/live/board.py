@@ -19,6 +19,8 @@ class Board:
         self.models: dict[str, RoomModel] = {}
         self.ended: list[Episode] = []
         self.rooms: dict[str, LiveRoom] = {}
+        self.has_news = True
+        """Whether anything has happened since questions were last looked for."""
         self._last_snapshot: Snapshot | None = None
 
     def snapshot(self) -> Snapshot:
@@ -35,13 +37,11 @@ class Board:
 
     def rearrange(self, outline: Outline, models: dict[str, RoomModel], time: float) -> None:
         """Take on new rooms, names and models."""
-        self.go_offline(
-            [room for id, room in self.rooms.items() if id not in outline.rooms or id not in models], time
-        )
+        self.go_offline([room for id, room in self.rooms.items() if id not in outline.rooms or id not in models], time)
         self.rooms = {id: self.rooms.get(id) or LiveRoom(id, time) for id in outline.rooms}
         for id, room in self.rooms.items():
             room.adopt(models.get(id), self.history, time)
-        self.outline, self.models, self.history.sensors = outline, models, outline.sensors
+        self.outline, self.models = outline, models
         if (snapshot := self.snapshot()) != self._last_snapshot:
             self._last_snapshot = snapshot
             self._tell(snapshot)
@@ -57,6 +57,7 @@ class Board:
                 self._announce(room, room.change(time, OFFLINE))
 
     def _announce(self, room: LiveRoom, change: Change) -> None:
+        self.has_news = True
         self._tell(NowMessage(room.id, now_view(room, self.outline.tree)))
         for episode in filter(None, change):
             self._tell(episode_message(episode, self.outline.tree))

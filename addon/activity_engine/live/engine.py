@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -11,11 +11,10 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
 
 from ..answers import Answer
-from ..episodes import Status
 from ..features import MEMORY, TICK
-from ..home import Home
+from ..home import Home, Outline
 from ..learning import CachedModel, read_cache
-from ..recording import Sensor, parse_state
+from ..recording import Sensor
 from . import worker
 from .board import Board
 from .intake import Intake
@@ -35,13 +34,11 @@ class Engine:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._disk = ThreadPoolExecutor(1, "database")
-        self._intake = Intake(home.history([], MEMORY, 0), time.time())
-        self._models: dict[str, CachedModel] = {}
-        self._new_sensors: dict[str, Sensor] = {}
-        self._occupied = False
-        self.board = Board(home.outline(), self._intake.history)
+        self._models: dict[str, CachedModel] = read_cache(home.folder)
+        self.intake = Intake(home.history([], MEMORY, 0), time.time())
+        self.board = Board(home.outline(), self.intake.history)
         self.learner = Learner(self._study)
-        self._adopt(read_cache(home.folder))
+        self._show(self.board.outline)
         self.learner.request()
 
     async def run(self) -> None:
@@ -55,49 +52,29 @@ class Engine:
             self._disk.shutdown()
 
     def receive_frames(self, sensor_id: str, room: str, frames: Frames) -> None:
-        sensor = Sensor(sensor_id, frames.modality, room)
-        known = next((one for one in self.board.outline.sensors if one.id == sensor_id), sensor)
-        if known.modality is not frames.modality:
-            raise InputError(f"{sensor_id} is a {known.modality} sensor in this home, not {frames.modality}")
-        if sensor_id not in self._intake.history.signals or known is sensor:
-            self._new_sensors[sensor_id] = sensor
-        self._intake.add_frames(sensor_id, frames)
-
-    def receive_states(self, states: Mapping[str, str]) -> None:
-        chosen = self.board.outline.entity_ids
-        self._intake.add_states(
-            {id: parse_state(state) for id, state in states.items() if id in chosen}, time.time()
-        )
-
-    def lose_states(self) -> None:
-        self._intake.add_states(dict.fromkeys(self._intake.history.states), time.time())
+        self.intake.add_frames(Sensor(sensor_id, frames.modality, room), frames, time.time())
 
     async def change(self, action: Callable[[Home], None], *, relearn: bool = True) -> None:
         """Make a change to the home, and show it."""
         await self._on_disk(action)
-        outline = await self._on_disk(Home.outline)
-        self._intake.add_states(
-            dict.fromkeys(self.board.outline.entity_ids - outline.entity_ids), time.time()
-        )
-        self.board.rearrange(outline, self.board.models, time.time())
+        self._show(await self._on_disk(Home.outline))
         if relearn:
             self.learner.request()
 
     async def answer(self, answers: Sequence[Answer]) -> None:
+        # What an answer is about must be as safe as the answer.
+        await self._save()
         await self.change(lambda home: home.answer(answers))
         answered = {(self.board.outline.find_room(one.room), one.start, one.end) for one in answers}
         self.board.questions = [q for q in self.board.questions if (q.room, q.start, q.end) not in answered]
-        self._adopt(self._models)
+        self._show(self.board.outline)
 
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(TICK - (time.time() - _LATENESS) % TICK)
             now = time.time()
-            self._intake.digest(now)
-            self.board.advance(now - _LATENESS + 0.01)
-            self._occupied |= any(
-                r.now.status not in (Status.EMPTY, Status.OFFLINE) for r in self.board.rooms.values()
-            )
+            self.intake.digest(now)
+            self.board.advance(now - _LATENESS / 2)
 
     async def _keep_house(self) -> None:
         saved = asked = relearned = time.monotonic()
@@ -105,7 +82,7 @@ class Engine:
             await asyncio.sleep(1)
             now = time.monotonic()
             try:
-                if self._new_sensors:
+                if self.intake.newcomers:
                     await self._enrol()
                 if now - saved > _SAVE_EVERY:
                     saved = now
@@ -115,13 +92,13 @@ class Engine:
                     await self.change(Home.new_edition)
             except InputError as error:
                 _LOG.error("Could not save: %s", error)
-            if self._occupied and now - asked > _ASK_EVERY:
-                asked, self._occupied = now, False
+            if self.board.has_news and now - asked > _ASK_EVERY:
+                asked, self.board.has_news = now, False
                 self.learner.request()
 
     async def _enrol(self) -> None:
-        """Add the sensors that have begun to report, unless the models already know them."""
-        sensors, self._new_sensors = list(self._new_sensors.values()), {}
+        """Add the sensors that have begun to report, and learn again unless the models already know them."""
+        sensors, self.intake.newcomers = self.intake.newcomers, []
         modelled = {id for model in self.board.models.values() for id in model.layout.signals}
         before = self.board.outline.sensors
         await self.change(lambda home: home.add_sensors(sensors), relearn=False)
@@ -129,25 +106,24 @@ class Engine:
             self.learner.request()
 
     async def _save(self) -> None:
-        history = self._intake.take_unsaved(time.time())
+        history = self.intake.take_unsaved(time.time())
         episodes, self.board.ended = self.board.ended, []
         await self._on_disk(lambda home: home.record(history, episodes))
 
     async def _study(self, question_count: int) -> worker.Lesson:
         await self._save()
         lesson = await worker.study(self._home.folder, question_count)
+        # A model that has not changed is kept, so that its room is not disturbed.
+        old = self._models
+        self._models = {room: old[room] if new.same_as(old.get(room)) else new for room, new in lesson.models.items()}
         self.board.questions = lesson.questions[:WAITING_QUESTIONS]
-        self._adopt(lesson.models)
+        self._show(self.board.outline)
         return lesson
 
-    def _adopt(self, models: dict[str, CachedModel]) -> None:
-        """Swap only the models that differ, so that other rooms are not disturbed."""
-        same = {
-            room: old for room, old in self._models.items() if room in models and old.same_as(models[room])
-        }
-        self._models = models | same
-        current = {room: cached.model for room, cached in self._models.items()}
-        self.board.rearrange(self.board.outline, current, time.time())
+    def _show(self, outline: Outline) -> None:
+        now = time.time()
+        self.intake.expect(outline.sensors, outline.settings.entities, now)
+        self.board.rearrange(outline, {room: cached.model for room, cached in self._models.items()}, now)
 
     async def _on_disk(self, action: Callable[[Home], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._disk, action, self._home)

@@ -4,44 +4,82 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import groupby
 
+from sensor_bridge.errors import InputError
+from sensor_bridge.esphome_radar import EsphomeRadar
 from sensor_bridge.frames import Frames
 
 from ..features import LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Signals, Summariser, occupied_time
-from ..recording import StateLog, StateValue
+from ..recording import Sensor, StateLog, combine_radars, parse_state
+
+_MOST_AHEAD = 60.0
+_UNAVAILABLE = "unavailable"
 
 
 class Intake:
     def __init__(self, past: History, now: float) -> None:
         states = {entity: log[log.t < now] for entity, log in past.states.items()}
         self.history = History(past.sensors, states, {}, now, now)
+        self.newcomers: list[Sensor] = []
+        """Fast sensors that have begun to report, and that the home may not know yet."""
+        self._reporting: dict[str, Sensor] = {}
         self._summarisers: dict[str, Summariser] = {}
         self._waiting: dict[str, list[Frames]] = defaultdict(list)
-        self._states: dict[str, StateValue] = {}
+        self._entities: list[Sensor] = []
+        self._states: dict[str, str] = {}
+        self._radars: dict[Sensor, EsphomeRadar] = {}
+        self._radar_entities: set[str] = set()
         self._unsaved_from: dict[str, float] = {}
 
-    def add_frames(self, sensor: str, frames: Frames) -> None:
-        if frames.modality in READERS and len(frames):
-            self._waiting[sensor].append(frames)
+    def expect(self, sensors: list[Sensor], entities: list[Sensor], now: float) -> None:
+        """Take on the home's sensors, and the entities that Home Assistant is to forward."""
+        self.history.sensors = sensors
+        known = {sensor.id for sensor in sensors}
+        self._reporting = {id: sensor for id, sensor in self._reporting.items() if id in known}
+        if entities != self._entities:
+            states = {entity.id: self._states.get(entity.id, _UNAVAILABLE) for entity in entities}
+            self.add_states(dict.fromkeys(self._states.keys() - states.keys(), _UNAVAILABLE), now)
+            self._entities, self._states, self._radars = entities, states, combine_radars(entities)[1]
+            self._radar_entities = {entity for radar in self._radars.values() for entity in radar.entities}
+            self._feed_radars(states, now)
 
-    def add_states(self, states: Mapping[str, StateValue], now: float) -> None:
-        for entity, value in states.items():
-            if value != self._states.get(entity):
-                self._states[entity] = value
-                row, log = StateLog.of([now], [value]), self.history.states.get(entity)
-                self.history.states[entity] = log.then(row) if log else row
-                self._unsaved_from.setdefault(entity, now)
+    def add_frames(self, sensor: Sensor, frames: Frames, now: float) -> None:
+        if sensor.modality not in READERS or not len(frames):
+            return
+        if frames.t.max() > now + _MOST_AHEAD:
+            raise InputError("its frames are from the future; check the device's clock")
+        if self._reporting.get(sensor.id) != sensor:
+            for known in [*self.history.sensors, *self._reporting.values()]:
+                if known.id == sensor.id and known.modality is not sensor.modality:
+                    raise InputError(f"it is a {known.modality} sensor in this home, not {sensor.modality}")
+            self._reporting[sensor.id] = sensor
+            self.newcomers.append(sensor)
+        self._waiting[sensor.id].append(frames)
+
+    def add_states(self, states: Mapping[str, str], now: float) -> None:
+        changed = {entity: state for entity, state in states.items() if self._states.get(entity, state) != state}
+        self._states |= changed
+        self._feed_radars(changed, now)
+        for entity in changed.keys() - self._radar_entities:
+            row, log = StateLog.of([now], [parse_state(changed[entity])]), self.history.states.get(entity)
+            self.history.states[entity] = log.then(row) if log else row
+            self._unsaved_from.setdefault(entity, now)
+
+    def lose_states(self, now: float) -> None:
+        self.add_states(dict.fromkeys(self._states, _UNAVAILABLE), now)
 
     def digest(self, now: float) -> None:
         """Reduce the waiting frames to signals. Doing it once a tick costs far less than once a frame."""
+        for sensor, radar in self._radars.items():
+            self.add_frames(sensor, radar.frames_until(now), now)
         waiting, self._waiting = self._waiting, defaultdict(list)
-        for sensor, batches in waiting.items():
-            summariser = self._summarisers.get(sensor) or Summariser(batches[0].modality)
-            self._summarisers[sensor] = summariser
+        for id, batches in waiting.items():
+            if id not in self._summarisers:
+                self._summarisers[id] = Summariser(batches[0].modality)
             for _, alike in groupby(batches, lambda frames: frames.x.shape[1:]):
-                if new := summariser.add(Frames.join(list(alike))):
-                    old = self.history.signals.get(sensor)
-                    self.history.signals[sensor] = Signals.join([old, new]) if old else new
-                    self._unsaved_from.setdefault(sensor, float(new.t[0]))
+                if new := self._summarisers[id].add(Frames.join(list(alike))):
+                    old = self.history.signals.get(id)
+                    self.history.signals[id] = Signals.join([old, new]) if old else new
+                    self._unsaved_from.setdefault(id, float(new.t[0]))
         self.history.end = now
 
     def take_unsaved(self, now: float) -> History:
@@ -57,10 +95,11 @@ class Intake:
             now,
         )
         history.states.update({id: log.since(now - MEMORY) for id, log in history.states.items()})
-        history.signals.update(
-            {id: one.since(one.t[-1] - 2 * VISIT_GAP) for id, one in history.signals.items()}
-        )
+        history.signals.update({id: one.since(one.t[-1] - 2 * VISIT_GAP) for id, one in history.signals.items()})
         # A state that still holds is handed over again, which shows that it was still being watched.
-        held = [entity for entity, value in self._states.items() if value is not None]
-        self._unsaved_from = {entity: float(history.states[entity].t[-1]) for entity in held}
+        self._unsaved_from = {id: float(log.t[-1]) for id, log in batch.states.items() if log.known[-1:].any()}
         return batch
+
+    def _feed_radars(self, states: Mapping[str, str], now: float) -> None:
+        for radar in self._radars.values():
+            radar.add((entity, state, now) for entity, state in states.items())

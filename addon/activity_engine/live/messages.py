@@ -80,9 +80,7 @@ def room_view(room: LiveRoom, name: str, tree: Tree, reliability: dict[str, Reli
         twin = one.confused_with
         offer = twin if twin and not node.merged_into and tree.resolve(twin) != node.id else None
         merged = node.merged_into is not None
-        activities.append(
-            ActivityView(node.id, node.name, merged, one.answers, one.score, one.answers_needed, offer)
-        )
+        activities.append(ActivityView(node.id, node.name, merged, one.answers, one.score, one.answers_needed, offer))
     zones = [ZoneView(node.id, node.name) for node in tree.of(room.id, Kind.ZONE)]
     return RoomView(room.id, name, zones, activities, now_view(room, tree))
 

@@ -59,8 +59,6 @@ class LiveRoom:
         witnessed = time >= self._settled_at
         reason = _REASONS[now.status] if witnessed or now.status is Status.OFFLINE else Reason.RELEARNED
         ended = self._episode and msgspec.structs.replace(self._episode, end=time, reason=reason)
-        self._episode = (
-            Episode(secrets.token_hex(8), self.id, now.activity, now.zone, time) if now.activity else None
-        )
+        self._episode = Episode(secrets.token_hex(8), self.id, now.activity, now.zone, time) if now.activity else None
         self.since = time
         return Change(ended, self._episode if witnessed else None)

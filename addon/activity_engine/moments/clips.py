@@ -16,10 +16,7 @@ def find_clips(observer: Observer) -> tuple[np.ndarray, np.ndarray]:
     last = np.floor(np.minimum(signs.end, history.end) / _STRIDE)
     end = np.concatenate([np.empty(0), *map(np.arange, first, last + 1)]) * _STRIDE
     # States outlast the frames around them, and a clip with no frames has nothing to show.
-    counts = [
-        np.searchsorted(history.signals[id].t, [end - WINDOW, end], "right")
-        for id in observer.layout.modalities
-    ]
+    counts = [np.searchsorted(history.signals[id].t, [end - WINDOW, end], "right") for id in observer.layout.modalities]
     end = end[np.diff(counts, axis=1).max(axis=(0, 1)) >= _LEAST_FILLED * WINDOW / TICK]
     return end - WINDOW, end
 

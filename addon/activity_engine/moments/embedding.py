@@ -37,20 +37,17 @@ def draw_together(view: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.nd
         return view
     points, start, end = view[rows], start[rows], end[rows]
     source, target, weight = (
-        np.concatenate(pair)
-        for pair in zip(_alike(points, start, end), _next(points, start, end), strict=True)
+        np.concatenate(pair) for pair in zip(_alike(points, start, end), _next(points, start, end), strict=True)
     )
     source, target, weight = np.append(source, target), np.append(target, source), np.tile(weight, 2)
     degree = 1 + np.bincount(source, weight, len(rows))
     moved = points.T
     for _ in range(_STEPS):
-        moved = (
-            np.array([axis + np.bincount(source, weight * axis[target], len(rows)) for axis in moved])
-            / degree
-        )
+        moved = np.array([axis + np.bincount(source, weight * axis[target], len(rows)) for axis in moved]) / degree
     drawn = view.copy()
     drawn[rows] = moved.T
-    return drawn / np.sqrt(drawn[rows].var(axis=0).sum() + 1e-9)
+    drawn /= np.sqrt(drawn[rows].var(axis=0).sum() + 1e-9)
+    return drawn
 
 
 def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:

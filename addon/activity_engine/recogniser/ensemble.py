@@ -39,9 +39,7 @@ class Inputs:
         return len(next(iter(self.present.values())))
 
     def __getitem__(self, rows: np.ndarray) -> Self:
-        scaled, present = (
-            {source: x[rows] for source, x in part.items()} for part in (self.scaled, self.present)
-        )
+        scaled, present = ({source: x[rows] for source, x in part.items()} for part in (self.scaled, self.present))
         return type(self)(scaled, present)
 
     def table(self, sources: Sequence[str]) -> np.ndarray:
@@ -63,9 +61,7 @@ class Expert(msgspec.Struct, eq=False):
     def vote(self, inputs: Inputs, class_count: int) -> np.ndarray:
         votes = np.zeros((len(inputs), class_count), np.float32)
         if (able := inputs.have(self.needs)).any():
-            votes[np.ix_(able, self.classes)] = self.classifier.probabilities(
-                inputs.table(self.sources)[able]
-            )
+            votes[np.ix_(able, self.classes)] = self.classifier.probabilities(inputs.table(self.sources)[able])
         return votes
 
 

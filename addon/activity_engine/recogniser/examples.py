@@ -91,10 +91,6 @@ class Examples:
         starts = np.sort(self._start[self.usable])
         visit_starts = self._observer.signs(gap=VISIT_GAP).start
         if len(np.unique(np.searchsorted(visit_starts, starts, "right"))) < _FEWEST_VISITS:
-            visit_starts = np.array(
-                [block[0] for block in np.array_split(starts, _FEWEST_VISITS) if len(block)]
-            )
+            visit_starts = np.array([block[0] for block in np.array_split(starts, _FEWEST_VISITS) if len(block)])
         # An answer stays whole, in the visit in which it began.
-        return np.searchsorted(
-            visit_starts, np.where(self.answered, self._start[self.answer], self.ticks), "right"
-        )
+        return np.searchsorted(visit_starts, np.where(self.answered, self._start[self.answer], self.ticks), "right")

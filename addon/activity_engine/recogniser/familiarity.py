@@ -45,9 +45,7 @@ class Familiarity(msgspec.Struct, eq=False):
         sensors = {
             id: experience
             for id in observer.layout.modalities
-            if (
-                experience := Experience.of(inputs.scaled[id][inputs.present[id]], answer[inputs.present[id]])
-            )
+            if (experience := Experience.of(inputs.scaled[id][inputs.present[id]], answer[inputs.present[id]]))
         }
         telling = [track for track in observer.tracks if track.profile.evidence is not Evidence.NEVER]
         return cls(sensors, [track.profile.id for track in telling if track.signs.since(ticks).min() > PAUSE])
@@ -55,12 +53,7 @@ class Familiarity(msgspec.Struct, eq=False):
     def is_strange(self, observer: Observer, inputs: Inputs, ticks: np.ndarray) -> np.ndarray:
         """Fast sensors decide by their mean. Without them, a moment is strange if only unexplained things are used."""
         if observer.layout.is_fast:
-            excess = [
-                inputs.present[id] * (one.strangeness(inputs.scaled[id]) - 1)
-                for id, one in self.sensors.items()
-            ]
+            excess = [inputs.present[id] * (one.strangeness(inputs.scaled[id]) - 1) for id, one in self.sensors.items()]
             return np.asarray(sum(excess, np.zeros(len(ticks))) > 0)
-        explained = Spans.union(
-            track.signs for track in observer.tracks if track.profile.id not in self.unexplained
-        )
+        explained = Spans.union(track.signs for track in observer.tracks if track.profile.id not in self.unexplained)
         return np.asarray(explained.since(ticks) > observer.signs().since(ticks) + PAUSE)

@@ -27,11 +27,7 @@ def fit_experts(inputs: Inputs, targets: Targets) -> dict[ExpertKey, Expert]:
     known, experts = targets.classes != UNKNOWN, {}
     for sources, weight in _panels(list(inputs.scaled)) if known.any() else ():
         # A source that comes and goes tells something by its absence. One that was always there is needed.
-        needs = [
-            source
-            for source in sources
-            if len(sources) == 1 or inputs.present[source][known].mean() > _ALWAYS
-        ]
+        needs = [source for source in sources if len(sources) == 1 or inputs.present[source][known].mean() > _ALWAYS]
         if len(rows := np.flatnonzero(known & inputs.have(needs))):
             classes, y = np.unique(targets.classes[rows], return_inverse=True)
             x, y, weights = _balanced(inputs.table(sources)[rows], y, targets.weights[rows])

@@ -15,10 +15,14 @@ _FAST_PAUSE = 30.0
 class Sampler:
     def __init__(self, observer: Observer) -> None:
         self._observer, self._step = observer, observer.layout.step
+        self._pause, self._longest = (_FAST_PAUSE, VISIT_GAP) if observer.layout.is_fast else (PAUSE, MEMORY)
         self._random = np.random.default_rng(0)
 
     def answered(self, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Ticks within answers, and the answer of each."""
+        """Ticks within answers, and the answer of each. An answer that begins early counts from the arrival."""
+        signs = self._observer.signs()
+        arrival = start + signs.until(start)
+        start = np.where((signs.since(start) > self._pause) & (arrival < end), arrival, start)
         return self._within(start, end, np.clip(_ANSWERED_TICKS // max(len(start), 1), 1, _MOST_PER_ANSWER))
 
     def inferred(self, candidates: Candidates, answered: Spans) -> tuple[np.ndarray, np.ndarray]:
@@ -34,14 +38,13 @@ class Sampler:
     def empty(self, candidates: Candidates, answered: Spans) -> np.ndarray:
         """Hindsight shows when people had left: the time after a sign that is in no answer and no candidate."""
         observer, step = self._observer, self._step
-        pause, longest = (_FAST_PAUSE, VISIT_GAP) if observer.layout.is_fast else (PAUSE, MEMORY)
-        busy = Spans.union([observer.signs(pause), answered, Spans.merged(candidates.start, candidates.end)])
+        busy = Spans.union([observer.signs(self._pause), answered, Spans.merged(candidates.start, candidates.end)])
         length = np.minimum(np.append(busy.start[1:], np.inf), observer.history.end) - busy.end
         if not len(gaps := np.flatnonzero(length > step)):
             return np.empty(0)
         gap = self._random.choice(gaps, _EMPTY_TICKS)
         # The first moments after a sign are the hardest to judge, so they are sampled most densely.
-        delay = step * (length[gap].clip(max=longest) / step) ** self._random.random(len(gap))
+        delay = step * (length[gap].clip(max=self._longest) / step) ** self._random.random(len(gap))
         return np.unique(np.floor((busy.end[gap] + delay) / step) * step)
 
     def _within(self, start: np.ndarray, end: np.ndarray, most: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -63,10 +63,7 @@ def _factors(confusions: dict[ExpertKey, np.ndarray], answers: int) -> dict[Expe
         # One more answer for each class keeps the rarest from deciding.
         support = confusion.sum(axis=1)
         accuracy[key] = (confusion.diagonal() / (support + 1)).sum() / max((support / (support + 1)).sum(), 1)
-    return {
-        key: float(np.exp((value - max(accuracy.values())) * np.sqrt(answers)))
-        for key, value in accuracy.items()
-    }
+    return {key: float(np.exp((value - max(accuracy.values())) * np.sqrt(answers))) for key, value in accuracy.items()}
 
 
 def _score(reliability: dict[str, Reliability], confusion: np.ndarray) -> None:

@@ -1,21 +1,29 @@
 """Reads a recording: a folder of sensor files, or a bare history export."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from sensor_bridge.arrays import read_frames
 from sensor_bridge.errors import InputError
+from sensor_bridge.esphome_radar import is_target
 from sensor_bridge.frames import Frames, Modality
 from sensor_bridge.tables import read_table
 
+from .radars import combine_radars
 from .sensors import Sensor
-from .states import StateLog, StateValue, parse_state
+from .states import StateLog, parse_state
 from .text import clean_name, name_key
 from .times import format_time, parse_time
 
 LONGEST_RECORDING_DAYS = 1100
+_DAY = 86_400
+
+StateRow = tuple[str, str, float]
 
 
 @dataclass(frozen=True)
@@ -31,17 +39,19 @@ def read_recording(path: Path) -> Recording:
     if path.is_dir():
         sensors = _read_sensors(path / "sensors.csv")
         entities = {sensor.id for sensor in sensors if sensor.modality is Modality.STATE}
-        states = _read_states(path / "states.csv") if entities else {}
+        states, targets = _read_states(path / "states.csv") if entities else ({}, [])
         if states and not entities & states.keys():
             raise InputError(f"{path / 'states.csv'}: none of its entities is listed in sensors.csv")
-        frames = {
-            s.id: read_frames(path / f"{s.id}.npz", s.modality) for s in sensors if s.id not in entities
-        }
+        frames = {s.id: read_frames(path / f"{s.id}.npz", s.modality) for s in sensors if s.id not in entities}
     else:
-        states, frames = _read_states(path), {}
-        sensors, entities = [Sensor(entity) for entity in sorted(states)], set(states)
+        states, targets = _read_states(path)
+        sensors, frames = [Sensor(entity) for entity in sorted(states)], {}
     start, end = _extent(path, {**states, **frames})
-    return Recording(sensors, {id: log for id, log in states.items() if id in entities}, frames, start, end)
+    sensors, radars = combine_radars(sensors)
+    for sensor, radar in radars.items():
+        radar.add(targets)
+        frames[sensor.id] = Frames.join([radar.frames_until(day) for day in [*np.arange(start, end, _DAY), end]])
+    return Recording(sensors, {s.id: states[s.id] for s in sensors if s.id in states}, frames, start, end)
 
 
 def _read_sensors(path: Path) -> list[Sensor]:
@@ -67,27 +77,34 @@ def _read_sensors(path: Path) -> list[Sensor]:
     return sensors
 
 
-def _read_states(path: Path) -> dict[str, StateLog]:
-    def parse(entity: str, state: str, changed: str) -> tuple[str, StateValue, float]:
+def _read_states(path: Path) -> tuple[dict[str, StateLog], list[StateRow]]:
+    """Each entity's log, and the rows of radar targets as they are: to those, `unknown` is not `unavailable`."""
+
+    def parse(entity: str, state: str, changed: str) -> StateRow:
         if not entity:
             raise InputError("the entity_id is empty")
-        return entity.lower(), parse_state(state), parse_time(changed)
+        return entity.lower(), state, parse_time(changed)
 
     times: dict[str, list[float]] = defaultdict(list)
-    values: dict[str, list[StateValue]] = defaultdict(list)
-    for entity, value, time in read_table(path, ["entity_id", "state", "last_changed"], parse):
+    states: dict[str, list[str]] = defaultdict(list)
+    for entity, state, time in read_table(path, ["entity_id", "state", "last_changed"], parse):
         times[entity].append(time)
-        values[entity].append(value)
-    return {entity: StateLog.of(times[entity], values[entity]) for entity in times}
+        states[entity].append(sys.intern(state))
+    logs = {entity: StateLog.of(times[entity], list(map(parse_state, states[entity]))) for entity in times}
+    targets = [
+        (entity, state.lower().replace(",", "."), time)
+        for entity in filter(is_target, times)
+        for state, time in zip(states[entity], times[entity], strict=True)
+    ]
+    return logs, targets
 
 
 def _extent(path: Path, series: Mapping[str, StateLog | Frames]) -> tuple[float, float]:
     if not (edges := [float(one.t[edge]) for one in series.values() if len(one) for edge in (0, -1)]):
         raise InputError(f"{path}: holds no readings")
     start, end = min(edges), max(edges)
-    if end - start > LONGEST_RECORDING_DAYS * 86_400:
+    if end - start > LONGEST_RECORDING_DAYS * _DAY:
         raise InputError(
-            f"{path}: runs from {format_time(start)} to {format_time(end)}; "
-            f"the limit is {LONGEST_RECORDING_DAYS} days"
+            f"{path}: runs from {format_time(start)} to {format_time(end)}; the limit is {LONGEST_RECORDING_DAYS} days"
         )
     return start, end

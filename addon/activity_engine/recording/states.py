@@ -63,9 +63,7 @@ class StateLog(msgspec.Struct, eq=False):
     def then(self, later: Self) -> Self:
         """This log up to where a later one takes over."""
         kept = self[: np.searchsorted(self.t, later.t[0])]
-        return type(self)(
-            *map(np.concatenate, zip(*map(msgspec.structs.astuple, (kept, later)), strict=True))
-        )
+        return type(self)(*map(np.concatenate, zip(*map(msgspec.structs.astuple, (kept, later)), strict=True)))
 
     def since(self, start: float) -> Self:
         """From the state that held at `start`."""

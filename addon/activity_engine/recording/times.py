@@ -30,9 +30,7 @@ def _parse_other_spelling(text: str) -> datetime:
     # Two readings that assume different things agree only if the text leaves nothing to assume.
     try:
         one = parser.parse(text, default=datetime.fromisoformat("2000-01-01"))
-        other = parser.parse(
-            text, default=datetime.fromisoformat("2004-03-03"), dayfirst=not text[:4].isdigit()
-        )
+        other = parser.parse(text, default=datetime.fromisoformat("2004-03-03"), dayfirst=not text[:4].isdigit())
     except (ValueError, OverflowError):
         raise InputError(f"{text[:40]!r} is not a time; write it like {_EXAMPLE}") from None
     if one != other:

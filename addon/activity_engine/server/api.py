@@ -113,9 +113,7 @@ class _Api:
 
     async def configure(self, request: web.Request) -> web.Response:
         changes: Mapping[str, object] = await _read(request, dict[str, object])
-        await self._engine.change(
-            lambda home: home.configure(changes), relearn=changes.keys() != {"granularity"}
-        )
+        await self._engine.change(lambda home: home.configure(changes), relearn=changes.keys() != {"granularity"})
         self._bridges.configure(self._board.outline.settings.devices)
         return await self.settings(request)
 
@@ -129,9 +127,7 @@ class _Api:
     async def answer(self, request: web.Request) -> web.Response:
         await self._engine.answer(
             [
-                check_answer(
-                    one.start.timestamp(), one.end.timestamp(), one.room, one.zone or "", one.activity
-                )
+                check_answer(one.start.timestamp(), one.end.timestamp(), one.room, one.zone or "", one.activity)
                 for one in await _read(request, list[TimedNaming])
             ]
         )

@@ -76,14 +76,13 @@ class Bridges:
     def __init__(self, receive: Callable[[str, str, Frames], None]) -> None:
         self._receive = receive
         self._devices: list[Device] = []
+        self._withdrawn: set[tuple[str, str]] = set()
         self._links: set[_Link] = set()
         self._named: dict[str, _Link] = {}
         self._delivered: dict[str, int] = {}
 
     async def uplink(self, request: web.Request) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT_SECONDS, max_msg_size=LARGEST_MESSAGE_BYTES, timeout=1
-        )
+        socket = web.WebSocketResponse(heartbeat=HEARTBEAT_SECONDS, max_msg_size=LARGEST_MESSAGE_BYTES, timeout=1)
         await socket.prepare(request)
         link = _Link(socket)
         self._links.add(link)
@@ -102,19 +101,17 @@ class Bridges:
 
     def report(self) -> list[BridgeReport]:
         return [
-            BridgeReport(name, link.status.drivers, link.status.devices)
-            for name, link in sorted(self._named.items())
+            BridgeReport(name, link.status.drivers, link.status.devices) for name, link in sorted(self._named.items())
         ]
 
     def configure(self, devices: list[Device]) -> None:
-        self._devices = list(devices)
+        before, after = ({(device.id, device.room) for device in some} for some in (self._devices, devices))
+        self._devices, self._withdrawn = list(devices), (self._withdrawn | before) - after
         for link in self._named.values():
             self._assign(link)
 
     async def close(self) -> None:
-        await asyncio.gather(
-            *(link.socket.close(code=WSCloseCode.GOING_AWAY, drain=False) for link in self._links)
-        )
+        await asyncio.gather(*(link.socket.close(code=WSCloseCode.GOING_AWAY, drain=False) for link in self._links))
 
     def _hear(self, link: _Link, data: bytes) -> None:
         try:
@@ -138,22 +135,16 @@ class Bridges:
         link.name, link.run = hello.name, hello.run
         if hello.protocol != PROTOCOL:
             older = "bridge" if hello.protocol < PROTOCOL else "engine"
-            reason = (
-                f"the bridge speaks protocol {hello.protocol} and the engine {PROTOCOL}; update the {older}"
-            )
+            reason = f"the bridge speaks protocol {hello.protocol} and the engine {PROTOCOL}; update the {older}"
             link.refuse(reason, final=True)
             return
         if previous := self._named.get(link.name):
-            previous.refuse(
-                f"another bridge named {link.name} has connected; give each its own name", final=True
-            )
+            previous.refuse(f"another bridge named {link.name} has connected; give each its own name", final=True)
         self._named[link.name] = link
         self._assign(link)
 
     def _assign(self, link: _Link) -> None:
-        link.replies.put_nowait(
-            Assignment([device for device in self._devices if device.bridge == link.name])
-        )
+        link.replies.put_nowait(Assignment([device for device in self._devices if device.bridge == link.name]))
 
     def _deliver(self, link: _Link, batch: Batch) -> None:
         self._delivered.pop(link.run, None)  # Moves the run to the end, so the stalest is forgotten first.
@@ -161,6 +152,8 @@ class Bridges:
         if len(self._delivered) > REMEMBERED_RUNS:
             del self._delivered[next(iter(self._delivered))]
         for reading in batch.readings:
+            if (reading.sensor.rpartition("_")[0], reading.room) in self._withdrawn:
+                continue  # Still under way when its device was removed, and would bring the sensor back.
             try:
                 self._receive(reading.sensor, reading.room, reading.frames)
             except InputError as error:

@@ -1,6 +1,7 @@
 """The WebSocket to Home Assistant: a snapshot and then changes go out, entity states come in."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 import msgspec
@@ -37,7 +38,7 @@ class Stream:
             self._engine.board.listeners.remove(outbox.put_nowait)
             # A dead socket may be noticed only after its successor has taken over.
             if self._source is socket:
-                self._engine.lose_states()
+                self._engine.intake.lose_states(time.time())
         return socket
 
     async def close(self) -> None:
@@ -50,13 +51,11 @@ class Stream:
             try:
                 incoming = msgspec.json.decode(message.data, type=Incoming)
             except msgspec.DecodeError as error:
-                await socket.close(
-                    code=WSCloseCode.INVALID_TEXT, message=str(error).encode("ascii", "replace")[:120]
-                )
+                await socket.close(code=WSCloseCode.INVALID_TEXT, message=str(error).encode("ascii", "replace")[:120])
                 return
             if incoming.type == "states":
                 self._source = socket
-                self._engine.receive_states(incoming.states)
+                self._engine.intake.add_states(incoming.states, time.time())
 
 
 async def _send(socket: web.WebSocketResponse, outbox: asyncio.Queue[Message]) -> None:

@@ -14,6 +14,18 @@ from .database import Database
 
 _MINUTE = 60
 _DAY = 86_400
+_SIZE_PRAGMAS = "page_count", "freelist_count", "page_size"
+
+_PRUNE_SIGNALS = """
+    DELETE FROM signals WHERE start >= :start AND start < :end AND NOT EXISTS (
+        SELECT 1 FROM answers WHERE answers.start < signals.start + :margin AND answers.end > signals.start - :margin
+    )"""
+
+# A day's states go together, but for each entity's last, which may hold for long after.
+_PRUNE_STATES = """
+    DELETE FROM states WHERE t >= :start AND t < :end
+    AND t < (SELECT max(t) FROM states AS later WHERE later.entity = states.entity AND later.t < :end)
+    AND NOT EXISTS (SELECT 1 FROM answers WHERE answers.start < :end + :memory AND answers.end > :start - :margin)"""
 
 
 class Archive:
@@ -32,9 +44,7 @@ class Archive:
             for minute, first, stop in zip(minutes, firsts, [*firsts[1:], None], strict=False):
                 self._add_minute(sensor, int(minute) * _MINUTE, signals[first:stop])
 
-    def read(
-        self, sensors: list[Sensor], answered: Spans, state_seconds: float, signal_seconds: float
-    ) -> History:
+    def read(self, sensors: list[Sensor], answered: Spans, state_seconds: float, signal_seconds: float) -> History:
         """So many seconds of each sensor's latest history, and all that the answered spans need."""
         states, signals, edges = {}, {}, []
         for sensor in sensors:
@@ -49,29 +59,19 @@ class Archive:
 
     def prune(self, cap: int) -> None:
         """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
-        spare = (
-            "NOT EXISTS (SELECT 1 FROM answers "
-            "WHERE answers.start < {0} + :lead AND answers.end > {0} - :tail AND activity IS NOT NULL)"
-        )
-        days = f"SELECT start / {_DAY} FROM signals UNION SELECT CAST(t / {_DAY} AS INTEGER) FROM states"
-        for (day,) in self._sql.execute(days).fetchall()[:-1] if self._size() > cap else []:
-            span = {"start": day * _DAY, "end": (day + 1) * _DAY, "tail": 2 * _MINUTE}
-            self._sql.execute(
-                f"DELETE FROM signals WHERE start >= :start AND start < :end AND {spare.format('signals.start')}",
-                span | {"lead": 2 * _MINUTE},
-            )
-            # An entity's last row of the day stays, as it may hold for long after.
-            self._sql.execute(
-                f"DELETE FROM states WHERE t >= :start AND t < :end AND {spare.format('t')} AND t < "
-                "(SELECT max(t) FROM states AS later WHERE later.entity = states.entity AND later.t < :end)",
-                span | {"lead": MEMORY + _DAY},
-            )
+        if self._size() <= cap:
+            return
+        days = "SELECT start / :day FROM signals UNION SELECT CAST(t / :day AS INTEGER) FROM states ORDER BY 1"
+        for (day,) in self._sql.execute(days, {"day": _DAY}).fetchall()[:-1]:
+            span = {"start": day * _DAY, "end": (day + 1) * _DAY, "margin": 2 * _MINUTE, "memory": MEMORY}
+            self._sql.execute(_PRUNE_SIGNALS, span)
+            self._sql.execute(_PRUNE_STATES, span)
             if self._size() <= cap:
-                break
+                return
 
     def _size(self) -> int:
-        query = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-        return int(self._sql.execute(query).fetchone()[0])
+        pages, free, size = (self._sql.execute(f"PRAGMA {name}").fetchone()[0] for name in _SIZE_PRAGMAS)
+        return int((pages - free) * size)
 
     def _watch(self, entity: str, start: float, end: float) -> None:
         touching = "FROM watches WHERE entity = ? AND start <= ? AND end >= ?"

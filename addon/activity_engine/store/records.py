@@ -24,15 +24,14 @@ class Records:
 
     def set_fact(self, name: str, value: object) -> None:
         self._sql.execute(
-            "INSERT INTO facts VALUES (?, ?) ON CONFLICT DO UPDATE SET json = excluded.json WHERE json != excluded.json",
+            "INSERT INTO facts VALUES (?, ?) "
+            "ON CONFLICT DO UPDATE SET json = excluded.json WHERE json <> excluded.json",
             (name, msgspec.json.encode(value).decode()),
         )
 
     def tree(self) -> Tree:
         rows = self._sql.execute("SELECT id, room, kind, name, merged_into FROM nodes ORDER BY rowid")
-        return Tree(
-            Node(id, room, Kind(kind), name, merged_into) for id, room, kind, name, merged_into in rows
-        )
+        return Tree(Node(id, room, Kind(kind), name, merged_into) for id, room, kind, name, merged_into in rows)
 
     def save_tree(self, tree: Tree) -> None:
         self._sql.executemany(
@@ -48,9 +47,7 @@ class Records:
     def add_labels(self, labels: Iterable[tuple[str, Label]]) -> None:
         """Answering the same span again corrects it. Answers given together stand side by side."""
         rows = [(room, *astuple(label)) for room, label in dict.fromkeys(labels)]
-        self._sql.executemany(
-            "DELETE FROM answers WHERE (room, start, end) = (?, ?, ?)", [row[:3] for row in rows]
-        )
+        self._sql.executemany("DELETE FROM answers WHERE (room, start, end) = (?, ?, ?)", [row[:3] for row in rows])
         self._sql.executemany("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", rows)
 
     def add_episodes(self, episodes: Iterable[Episode]) -> None:

@@ -41,9 +41,7 @@ def _read_zip(path: Path) -> tuple[dict[str, Series], str]:
 
 
 def _read_files(paths: list[Path]) -> tuple[dict[str, Series], str]:
-    tables = {
-        path.stem.lower(): path for path in paths if path.suffix.lower() == ".csv" and _has_content(path)
-    }
+    tables = {path.stem.lower(): path for path in paths if path.suffix.lower() == ".csv" and _has_content(path)}
     series = {name: _read_series(path, name) for name, path in tables.items() if name in COLUMNS}
     if "metadata" not in tables:
         return series, "auto"
@@ -73,9 +71,7 @@ def _read_series(path: Path, name: str) -> Series:
 
 def _parse_row(time: str, *values: str) -> tuple[float, ...]:
     if not re.fullmatch(r"\d{19}", time):
-        raise ValueError(
-            f"the time {time!r} is not whole nanoseconds; spreadsheets spoil them, so use the original"
-        )
+        raise ValueError(f"the time {time!r} is not whole nanoseconds; spreadsheets spoil them, so use the original")
     return float(time), *(float(value or "nan") for value in values)
 
 

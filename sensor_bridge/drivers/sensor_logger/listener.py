@@ -93,9 +93,7 @@ class Listener:
 
 def stream(address: str, options: Options) -> Stream:
     if not re.fullmatch(rf"[\w-]{{{SHORTEST_TOKEN},}}", options["token"], re.ASCII):
-        raise InputError(
-            f"set the token option to at least {SHORTEST_TOKEN} letters and digits of your choice"
-        )
+        raise InputError(f"set the token option to at least {SHORTEST_TOKEN} letters and digits of your choice")
     if not (where := re.fullmatch(r"(.+):(\d{1,5})", address)):
         raise InputError("the address must be host:port, such as 0.0.0.0:8771")
     listener = Listener(options["token"], options["signs"])

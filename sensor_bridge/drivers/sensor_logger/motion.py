@@ -16,9 +16,7 @@ LARGEST_VALUE = 10_000
 WRIST, TOTAL, RAW = "wristmotion", "totalacceleration", "accelerometeruncalibrated"
 LINEAR, GRAVITY, ROTATION = "accelerometer", "gravity", "gyroscope"
 COLUMNS = {
-    WRIST: [
-        f"{quantity}{axis}" for quantity in ("gravity", "acceleration", "rotationRate") for axis in "XYZ"
-    ],
+    WRIST: [f"{quantity}{axis}" for quantity in ("gravity", "acceleration", "rotationRate") for axis in "XYZ"],
     **{name: ["x", "y", "z"] for name in (TOTAL, RAW, LINEAR, GRAVITY, ROTATION)},
 }
 

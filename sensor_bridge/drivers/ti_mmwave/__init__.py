@@ -34,9 +34,7 @@ def stream(address: str, options: Options) -> Stream:
         open_port(options["data_port"] or _data_port_beside(Path(address)), DATA_BAUD) as data,
     ):
         try:
-            _ask(
-                commands, "sensorStop"
-            )  # Stray bytes may spoil the first command, so its reply is not judged.
+            _ask(commands, "sensorStop")  # Stray bytes may spoil the first command, so its reply is not judged.
             for command in ("sensorStop", "flushCfg", *config.commands, "sensorStart"):
                 if refusal := re.search(r"Error.*|.*not recognized.*", _ask(commands, command)):
                     raise DeviceError(
@@ -63,9 +61,7 @@ def _data_port_beside(command_port: Path) -> str:
     """The other serial interface of the same USB device."""
     board, interface, _ = command_port.name.rpartition("-if00")
     others = [
-        port
-        for port in command_port.parent.iterdir()
-        if port.name.startswith(f"{board}-if") and port != command_port
+        port for port in command_port.parent.iterdir() if port.name.startswith(f"{board}-if") and port != command_port
     ]
     if not interface or len(others) != 1:
         raise InputError(f"cannot tell which data port goes with {command_port}; set the data_port option")
@@ -77,9 +73,7 @@ def addresses() -> list[Address]:
 
 
 def replay(path: Path, options: Options) -> list[Frames]:
-    return replay_bytes(
-        path, TiMmwaveParser(Config.read(Path(options["config"])) if options["config"] else None)
-    )
+    return replay_bytes(path, TiMmwaveParser(Config.read(Path(options["config"])) if options["config"] else None))
 
 
 DRIVER = Driver(

@@ -26,9 +26,7 @@ class Config:
     @classmethod
     def read(cls, path: Path) -> Self:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            lines = [
-                re.split("[%#]", line)[0].split() for line in file.read(LARGEST_CONFIG_BYTES).splitlines()
-            ]
+            lines = [re.split("[%#]", line)[0].split() for line in file.read(LARGEST_CONFIG_BYTES).splitlines()]
         arguments = {words[0]: words[1:] for words in lines if words}
         try:
             _, gigahertz, idle, _, ramp, _, _, _, _, samples = map(float, arguments["profileCfg"][:10])
@@ -37,9 +35,7 @@ class Config:
             sweep_seconds = (idle + ramp) * 1e-6 * (last_chirp - first_chirp + 1) * speed_bins
             speed_step = LIGHT_SPEED / (2e9 * gigahertz * sweep_seconds)
         except (KeyError, ValueError, ArithmeticError) as error:
-            raise InputError(
-                f"{path}: needs whole profileCfg and frameCfg lines, as TI's visualiser saves"
-            ) from error
+            raise InputError(f"{path}: needs whole profileCfg and frameCfg lines, as TI's visualiser saves") from error
         if not (1 <= milliseconds <= 60_000 and 0 < speed_step < 100):
             raise InputError(f"{path}: its frameCfg and profileCfg give an impossible frame period or speed")
         commands = [" ".join(words) for words in lines if words and words[0] not in _SENT_BY_DRIVER]

@@ -99,9 +99,7 @@ class TiMmwaveParser(Parser):
             return None
         heat = np.frombuffer(part, "<u2").reshape(config.range_bins, config.speed_bins)
         half = config.speed_bins // 2  # Approaching speeds come last, and belong first.
-        return np.asarray(
-            np.concatenate([heat[:, half:], heat[:, :half]], axis=1) / np.float32(256), np.float16
-        )
+        return np.asarray(np.concatenate([heat[:, half:], heat[:, :half]], axis=1) / np.float32(256), np.float16)
 
     def _advance_to(self, number: int) -> float:
         """Frame numbers show gaps, but start again when the board does."""
@@ -114,10 +112,7 @@ class TiMmwaveParser(Parser):
 
 
 def _may_be_starting_a_packet(buffer: bytes, length: int) -> bool:
-    return any(
-        MAGIC.startswith(buffer[start : start + len(MAGIC)])
-        for start in range(length - len(MAGIC) + 1, length)
-    )
+    return any(MAGIC.startswith(buffer[start : start + len(MAGIC)]) for start in range(length - len(MAGIC) + 1, length))
 
 
 def _split(packet: bytes, count: int) -> dict[int, bytes]:
@@ -134,9 +129,7 @@ def _split(packet: bytes, count: int) -> dict[int, bytes]:
 
 def _sized(part: bytes, size: int) -> bytes:
     if len(part) != size:
-        raise _UnreadableError(
-            "points do not match their count, as with firmware other than the out-of-box demo"
-        )
+        raise _UnreadableError("points do not match their count, as with firmware other than the out-of-box demo")
     return part
 
 

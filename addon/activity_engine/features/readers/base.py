@@ -32,7 +32,7 @@ class Change:
     def __call__(self, x: np.ndarray) -> np.ndarray:
         before = self._last if self._last.shape == x[:1].shape else x[:1]
         self._last = x[-1:].copy()
-        return np.abs(np.nan_to_num(np.diff(x, axis=0, prepend=before)))
+        return np.nan_to_num(np.abs(np.diff(x, axis=0, prepend=before)))
 
 
 def entropy(weights: np.ndarray) -> np.ndarray:

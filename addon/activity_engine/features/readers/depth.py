@@ -35,8 +35,6 @@ class DepthReader(Reader):
             "area": np.sqrt(cells / x[0].size),
             "distance": distance,
             "nearest": np.fmin.reduce(depth, axis=_CELLS),
-            "relief": np.sqrt(
-                np.where(body, (depth - distance[:, None, None]) ** 2, 0).sum(axis=_CELLS) / cells
-            ),
+            "relief": np.sqrt(np.where(body, (depth - distance[:, None, None]) ** 2, 0).sum(axis=_CELLS) / cells),
             "change": np.log(change.mean(axis=_CELLS) + 1e-3),
         }

@@ -49,7 +49,5 @@ class RadarReader(Reader):
             "lower_effort": mean(np.abs(speed), ~above),
             "fast_share": mean(np.heaviside(np.abs(speed) - _FAST, 0)),
             "receding_share": mean(np.heaviside(speed, 0.5)),
-            "speed_entropy": entropy(
-                np.column_stack([total(bins == b) for b in range(len(_SPEED_EDGES) + 1)])
-            ),
+            "speed_entropy": entropy(np.column_stack([total(bins == b) for b in range(len(_SPEED_EDGES) + 1)])),
         }

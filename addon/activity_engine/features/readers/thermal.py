@@ -43,9 +43,7 @@ class ThermalReader(Reader):
             "area": np.sqrt((warm > threshold).mean(axis=_CELLS)),
             "core_area": np.sqrt((warm > np.maximum(threshold, peak / 2)).mean(axis=_CELLS)),
             "contrast": np.log(np.nan_to_num(relative).std(axis=_CELLS) + 0.01),
-            "gradient": np.log(
-                sum(np.abs(np.diff(warm, axis=a)).sum(axis=_CELLS) for a in _CELLS) / x[0].size + 0.01
-            ),
+            "gradient": np.log(sum(np.abs(np.diff(warm, axis=a)).sum(axis=_CELLS) for a in _CELLS) / x[0].size + 0.01),
             "change": np.log(change.mean(axis=_CELLS) + 0.01),
             "body_change": np.log((change * body).sum(axis=_CELLS) / body.sum(axis=_CELLS) + 0.01),
             "hottest": np.log1p(np.fmax.reduce(relative, axis=_CELLS)),
