@@ -37,7 +37,7 @@ _LIBRARY_SETTINGS = {
 
 
 def decode_pose(heat_maps: np.ndarray) -> np.ndarray:
-    """The strongest place of each joint, finer than the maps. Unseen joints are NaN."""
+    """The strongest place of each joint, finer than the maps. Unseen joints have no place and no confidence."""
     maps = heat_maps.reshape(HEAT_MAPS_SHAPE)
     strongest = maps.reshape(len(maps), -1).argmax(axis=1).tolist()
     seen = {}
@@ -50,7 +50,7 @@ def decode_pose(heat_maps: np.ndarray) -> np.ndarray:
                 min(confidence, 1),
             )
     joints = seen if len(seen) >= FEWEST_JOINTS else {}
-    return np.array([joints.get(joint, [np.nan] * 3) for joint in range(len(COCO_JOINTS))], np.float32)
+    return np.array([joints.get(joint, [np.nan, np.nan, 0]) for joint in range(len(COCO_JOINTS))], np.float32)
 
 
 def _summit(line: np.ndarray, peak: int) -> float:

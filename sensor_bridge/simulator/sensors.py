@@ -81,7 +81,7 @@ def pose(t: np.ndarray, body: Body, random: Generator) -> Frames:
     up = body.height[:, None] * _SKELETON[:, 1] + _ARM_SHARE * body.hand[:, 2:] - MOUNT_HEIGHT
     in_view = 0.5 + np.dstack([side, -up]) / (2 * HALF_VIEW * body.place[:, 1, None, None])
     joints = np.dstack([in_view, random.uniform(0.7, 0.95, side.shape)])
-    joints[~body.present] = np.nan
+    joints[~body.present] = np.nan, np.nan, 0
     return Frames(Modality.POSE, t, _noisy(joints, 0.003, random).clip(0, 1))
 
 

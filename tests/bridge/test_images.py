@@ -80,11 +80,11 @@ def test_joints_come_in_coco_order_and_finer_than_the_maps():
     nose, right_wrist, left_wrist, left_ankle = places = [(0.5, 0.11), (0.33, 0.52), (0.71, 0.5), (0.6, 0.9)]
     pose = oak_d.decode_pose(wires.heat_maps(dict(zip([0, 4, 7, 13], places, strict=True))))
     np.testing.assert_allclose(pose[[0, 9, 10, 15], :2], [nose, left_wrist, right_wrist, left_ankle], atol=0.003)
-    assert np.isnan(pose).all(axis=1).sum() == 13
+    assert (pose[:, 2] == 0).sum() == 13
 
 
 def test_a_stray_joint_is_nobody():
-    assert np.isnan(oak_d.decode_pose(wires.heat_maps({0: (0.5, 0.5)}))).all()
+    assert not oak_d.decode_pose(wires.heat_maps({0: (0.5, 0.5)}))[:, 2].any()
 
 
 def test_depthai_telemetry_is_off_whatever_the_environment_says(monkeypatch):

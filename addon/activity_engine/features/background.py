@@ -19,6 +19,7 @@ class Background:
     def __init__(self, faintest: float, stillness: float) -> None:
         self._faintest = faintest
         self._stillness = stillness
+        self._tick = -np.inf
         self._begin(np.empty(0, np.float32))
 
     def subtract(
@@ -27,6 +28,7 @@ class Background:
         """Each frame's excess over the background, and the least that counts. Protected cells are not learned."""
         if x.shape[1:] != self._level.shape:
             self._begin(x[0])
+            self._tick = -np.inf
         excess, threshold = np.empty_like(x), np.empty(len(x), np.float32)
         ticks, starts = np.unique(tick_of(t), return_index=True)
         for tick, start, stop in zip(ticks, starts, [*starts[1:], len(t)], strict=True):
@@ -38,9 +40,8 @@ class Background:
 
     def _begin(self, frame: np.ndarray) -> None:
         self._level = np.full_like(frame, np.nan)
-        self._scene, self._still_scene = np.zeros_like(frame), np.zeros_like(frame)
+        self._quick, self._slow = np.zeros_like(frame), np.zeros_like(frame)
         self._uncovered_for = np.zeros_like(frame)
-        self._tick: float = -np.inf
         self._ticks_seen, self._still_for, self._noise = 0, 0.0, 0.0
 
     @property
@@ -64,11 +65,10 @@ class Background:
         np.copyto(self._level, frame, where=known & (settled | (self._uncovered_for > _UNCOVERED_SECONDS)))
 
     def _has_settled(self, excess: np.ndarray, known: np.ndarray) -> bool:
-        # The scene is smoothed so that a flickering cell is not taken for movement.
-        self._scene += 0.1 * (excess - self._scene) * known
-        self._still_for += TICK
-        moved = np.count_nonzero(np.abs(self._scene - self._still_scene) > self._threshold) > 1
-        settled = self._still_for > self._stillness
-        if moved or settled:
-            self._still_scene, self._still_for = self._scene.copy(), 0.0
-        return settled and not moved
+        # Movement parts a quick average from a slow one. A flickering cell does not.
+        self._quick += 0.1 * (excess - self._quick) * known
+        self._slow += 0.02 * (self._quick - self._slow)
+        moved = np.count_nonzero(np.abs(self._quick - self._slow) > self._threshold) > 1
+        settled = not moved and self._still_for > self._stillness
+        self._still_for = 0.0 if moved or settled else self._still_for + TICK
+        return settled

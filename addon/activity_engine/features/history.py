@@ -31,5 +31,6 @@ def digest(recording: Recording, report: Callable[[float], None] = lambda share:
             if part := summariser.add(frames[first : first + batch]):
                 parts.append(part)
             report((done + first / len(frames)) / len(readable))
-        signals[id] = Signals.join(parts)
+        if parts:
+            signals[id] = Signals.join(parts)
     return History(recording.sensors, recording.states, signals, recording.start, recording.end)

@@ -71,7 +71,8 @@ class Observer:
     def _sightings(self) -> Iterator[Spans]:
         own = self._own_signals()
         for modality, signals in own:
-            present = signals.present
+            # One tick on its own is more often noise than a person.
+            present = signals.present & np.append(False, signals.present[:-1])
             if modality is Modality.IMU:
                 # A watch moves in other rooms too, so it is believed only when nothing here can see better.
                 ages = [latest_rows(other, signals.t)[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]

@@ -19,10 +19,15 @@ class Summariser:
         self._recent: Values = {}
 
     def add(self, frames: Frames) -> Signals | None:
-        """Signals for the ticks that these frames touch. The last tick is given again if more frames join it."""
+        """Signals for the ticks that these frames touch. The last tick is given again if more frames join it.
+
+        A frame that comes again, or that has nothing but missing values, is no frame.
+        """
         fresh = np.diff(frames.t, prepend=-np.inf) > 0
         if len(self._t):
             fresh &= frames.t > self._t[-1]
+        if frames.n is None:
+            fresh &= np.isfinite(frames.x).any(axis=tuple(range(1, frames.x.ndim)))
         if not fresh.any():
             return None
         frames = frames if fresh.all() else frames[fresh]

@@ -21,9 +21,7 @@ class Track:
         lasting = log.known | (held < np.append(log.t[1:], np.inf))
         log, self._t = log[lasting], held[lasting]
         self._numbers = log.numbers
-        states = [log.words == word for word in profile.words]
-        if profile.threshold is not None:
-            states = [log.numbers > profile.threshold]
+        states = profile.uses(log)
         self.uses = [self._spans(state) for state in states]
         self.online = self._spans(log.known)
         self.signs = self._signs(np.array(states), log.known)
@@ -51,7 +49,7 @@ class Track:
 
     def _signs(self, states: np.ndarray, known: np.ndarray) -> Spans:
         if self.profile.evidence is Evidence.WHILE_ON:
-            return Spans.union(self.uses)
+            return self.uses[0]
         # Coming back online is not someone opening a door.
         changed = np.diff(states).any(axis=0) & known[1:] & known[:-1]
         instants = self._t[1:][changed & (self.profile.evidence is Evidence.ON_CHANGE)]

@@ -21,7 +21,6 @@ class Board:
         self.rooms: dict[str, LiveRoom] = {}
         self.has_news = True
         """Whether anything has happened since questions were last looked for."""
-        self._last_snapshot: Snapshot | None = None
 
     def snapshot(self) -> Snapshot:
         rooms = [
@@ -42,9 +41,7 @@ class Board:
         for id, room in self.rooms.items():
             room.adopt(models.get(id), self.history, time)
         self.outline, self.models = outline, models
-        if (snapshot := self.snapshot()) != self._last_snapshot:
-            self._last_snapshot = snapshot
-            self._tell(snapshot)
+        self._tell(self.snapshot())
 
     def advance(self, until: float) -> None:
         for room in self.rooms.values():

@@ -6,7 +6,6 @@ from ..features import TICK, WINDOW, Observer
 from .embedding import draw_together, principal_components, standardise
 
 _STRIDE = WINDOW / 2
-_LEAST_FILLED = 0.8
 
 
 def find_clips(observer: Observer) -> tuple[np.ndarray, np.ndarray]:
@@ -15,9 +14,10 @@ def find_clips(observer: Observer) -> tuple[np.ndarray, np.ndarray]:
     first = np.ceil((np.maximum(signs.start, history.start) + WINDOW - TICK) / _STRIDE)
     last = np.floor(np.minimum(signs.end, history.end) / _STRIDE)
     end = np.concatenate([np.empty(0), *map(np.arange, first, last + 1)]) * _STRIDE
-    # States outlast the frames around them, and a clip with no frames has nothing to show.
-    counts = [np.searchsorted(history.signals[id].t, [end - WINDOW, end], "right") for id in observer.layout.modalities]
-    end = end[np.diff(counts, axis=1).max(axis=(0, 1)) >= _LEAST_FILLED * WINDOW / TICK]
+    # States outlast the frames around them, and a clip needs frames in both its halves.
+    edges = [end - WINDOW, end - _STRIDE, end]
+    counts = [np.searchsorted(history.signals[id].t, edges, "right") for id in observer.layout.modalities]
+    end = end[np.diff(counts, axis=1).all(axis=1).any(axis=0)]
     return end - WINDOW, end
 
 

@@ -43,14 +43,19 @@ class Sampler:
         if not len(gaps := np.flatnonzero(length > step)):
             return np.empty(0)
         gap = self._random.choice(gaps, _EMPTY_TICKS)
-        # The first moments after a sign are the hardest to judge, so they are sampled most densely.
-        delay = step * (length[gap].clip(max=self._longest) / step) ** self._random.random(len(gap))
+        delay = self._early(self._random.random(len(gap)), length[gap].clip(max=self._longest))
         return np.unique(np.floor((busy.end[gap] + delay) / step) * step)
 
     def _within(self, start: np.ndarray, end: np.ndarray, most: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Ticks spread evenly over each span."""
+        """Ticks spread over each span, and the span of each."""
         counts = np.minimum(np.ceil((end - start) / self._step), most).astype(int)
         owner = np.repeat(np.arange(len(start)), counts)
         place = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner] + self._random.random(len(owner))
-        times = start[owner] + place / counts[owner] * (end - start)[owner]
+        place, length = place / counts[owner], (end - start)[owner]
+        lull = self._observer.signs().since((start + end) / 2) > self._pause
+        times = start[owner] + np.where(lull[owner], self._early(place, length), place * length)
         return np.ceil(times / self._step) * self._step, owner
+
+    def _early(self, place: np.ndarray, length: np.ndarray) -> np.ndarray:
+        """The first moments after a sign are the hardest to judge, so quiet time is sampled most densely there."""
+        return np.asarray(self._step * (length / self._step) ** place)

@@ -1,0 +1,100 @@
+"""What the engine costs on one thread: `python -m tests.benchmarks.engine_cost`. Inputs are simulated."""
+
+import asyncio
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from activity_engine.features import Observer, survey
+from activity_engine.recording import format_time
+from scripts.rig.engine import Engine
+from sensor_bridge.simulator import simulate
+from tests.engine.made_up import DAY, START, frame_history, write_csv
+
+PAPERS_FIVE = ("thermal", "pose", "depth", "imu", "doppler")
+
+
+def features_in_bulk():
+    readings = simulate(10, seed=3).readings
+    began = time.process_time()
+    history = frame_history({r.sensor: r.frames for r in readings if r.frames.modality in PAPERS_FIVE})
+    ticks = np.arange(np.ceil(history.start), history.end, 0.5)
+    Observer(survey(history)["kitchen"], history).features(ticks)
+    print(f"features, five sensors: {1000 * (time.process_time() - began) / len(ticks):.2f} ms a window")
+
+
+def timed(folder, *arguments):
+    process = subprocess.Popen(
+        ["activity-discovery", *map(str, arguments), "--data", folder],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    )
+    output = process.stdout.read().decode()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    print(f"  {arguments[0]}: {usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss // 1024} MB")
+    return output
+
+
+def commands(title, recording, folder):
+    """Forty questions, answered with three names in turn: the cost does not depend on their being right."""
+    print(title)
+    timed(folder, "import", recording)
+    questions = timed(folder, "questions", "--count", 40).splitlines()[1:]
+    rows = [(*line.split(","), "", "abc"[index % 3]) for index, line in enumerate(questions)]
+    timed(folder, "answer", write_csv(folder / "answers.csv", "start,end,room,zone,activity", rows))
+    timed(folder, "recognize", recording)
+
+
+def ordinary_home(folder, days, rooms=6, each=25):
+    """Twenty visits a day to each room, in which each of its entities is used one time in three."""
+    random, sensors, rows = np.random.default_rng(0), [], []
+    for room in range(rooms):
+        visits = START + random.uniform(0, days * DAY, 20 * days)
+        for number in range(each):
+            sensors.append((id := f"binary_sensor.s{room}_{number}", "state", f"room {room}", "motion"))
+            for start in random.choice(visits, len(visits) // 3) + random.uniform(0, 300, len(visits) // 3):
+                rows += [(id, "on", format_time(start)), (id, "off", format_time(start + random.uniform(5, 200)))]
+    folder.mkdir()
+    write_csv(folder / "sensors.csv", "id,modality,room,device_class", sensors)
+    write_csv(folder / "states.csv", "entity_id,state,last_changed", rows)
+    return folder
+
+
+async def live(folder, recording, seconds=60):
+    """The engine's own process, without its worker or bridge, from Linux's /proc."""
+    engine = Engine(folder)
+    engine.teach(recording)
+    async with engine.serving(), engine.fed_by("simulate"):
+        await asyncio.sleep(25)
+        process = next(p for p in Path("/proc").glob("[0-9]*") if b"serve\0--data\0" + bytes(folder) in _command(p))
+        began = int((process / "schedstat").read_text().split()[0])
+        await asyncio.sleep(seconds)
+        used = (int((process / "schedstat").read_text().split()[0]) - began) / 1e9
+        memory = int((process / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 2**20
+    print(f"live, seven sensors, occupied: {100 * used / seconds:.1f}% of a core, {memory} MB")
+
+
+def _command(process):
+    return (process / "cmdline").read_bytes()
+
+
+def main():
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        features_in_bulk()
+        for minutes in (10, 100):
+            simulate(minutes, seed=3).write(recording := scratch / f"rig{minutes}")
+            commands(f"{minutes} minutes of seven fast sensors", recording, scratch / f"rig{minutes}-home")
+        for days in (10, 100):
+            commands(f"{days} days of 150 entities", ordinary_home(scratch / f"{days}", days), scratch / f"{days}-home")
+        asyncio.run(live(scratch / "live", scratch / "rig10"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from activity_engine.features import GRACE, Observer, Spans, occupied_time, survey
+from activity_engine.recording import Sensor
+from sensor_bridge.frames import Modality
+from tests.engine.made_up import HOB, MOTION, RADIO, START, frame_history, state_history, thermal
+
+DOOR = Sensor("binary_sensor.door", room="kitchen", device_class="door")
+HALL = Sensor("binary_sensor.hall_motion", room="hall")
+WARMTH = Sensor("sensor.kitchen_temperature", room="kitchen")
+STATES = {
+    MOTION: ["on", "off"],
+    DOOR: ["on", "off"],
+    HALL: ["on", "off"],
+    HOB: ["0", "900"],
+    RADIO: ["idle", "playing"],
+}
+
+
+def observe(rows, sensors):
+    history = state_history([(sensor.id, state, t) for sensor, state, t in rows], sensors)
+    return Observer(survey(history)["kitchen"], history)
+
+
+def signs(rows, sensors):
+    spans = observe(rows, sensors).signs()
+    return list(zip(spans.start, spans.end, strict=True))
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 9))), st.integers(0, 5))
+def test_spans_agree_with_counting(pairs, gap):
+    start, length = np.array(pairs, float).reshape(-1, 2).T
+    spans, t = Spans.merged(start, start + length), np.arange(70) + 0.5
+    inside = ((start < t[:, None]) & (t[:, None] < start + length)).any(axis=1)
+    assert (spans.since(t) == 0).tolist() == (spans.until(t) == 0).tolist() == inside.tolist()
+    assert spans.covered(t + 0.5).tolist() == np.cumsum(inside).tolist()
+    bridged = Spans.union([spans], gap)
+    assert (bridged.start[1:] - bridged.end[:-1] > gap).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nothing_said_of_a_tick_depends_on_what_came_later(seed):
+    random = np.random.default_rng(seed)
+    rows = [
+        (sensor, str(random.choice([*states, "unavailable"])), float(t))
+        for sensor, states in STATES.items()
+        for t in np.cumsum(random.exponential(40, 40)).round()
+    ]
+    whole = observe(rows, STATES)
+    for tick in np.arange(200, 1400, 85.0):
+        past = Observer(whole.layout, observe([row for row in rows if row[2] <= tick], STATES).history)
+        ticks = np.array([tick])
+        np.testing.assert_equal(past.features(ticks), whole.features(ticks))
+        assert past.silence(ticks) == whole.silence(ticks)
+
+
+def test_what_counts_as_a_sign_of_someone():
+    rows = [(DOOR, "off", 0), (DOOR, "on", 10), (DOOR, "unavailable", 100), (DOOR, "off", 200)]
+    rows += [(HOB, "2", 0), (HOB, "1400", 300), (HOB, "3", 400), (WARMTH, "19", 0), (WARMTH, "25", 450)]
+    rows += [(RADIO, "off", 0), (RADIO, "playing", 500), (RADIO, "idle", 600)]
+    assert signs(rows, [DOOR, HOB, WARMTH, RADIO]) == [(10, 10), (300, 400), (500, 600)]
+
+
+def test_a_sensor_that_drops_out_is_held_briefly_and_then_missing():
+    rows = [(MOTION, "on", 0), (MOTION, "unavailable", 10), (MOTION, "on", 20), (MOTION, "unknown", 50)]
+    assert signs(rows, [MOTION]) == [(0, 50 + GRACE)]
+    assert observe(rows, [MOTION]).silence(np.array([15.0, 60, 100])).tolist() == [0, 0, 50]
+
+
+def test_a_wearable_with_no_room_feeds_every_room_and_occupies_none(rig):
+    history = state_history([(MOTION.id, "off", START), (HALL.id, "off", START)], [MOTION, HALL])
+    history.sensors.append(Sensor("watch", Modality.IMU))
+    history.signals["watch"] = rig.history.signals["simulated_imu"]
+    layouts = survey(history)
+    assert {room: list(layout.signals) for room, layout in layouts.items()} == {"hall": ["watch"], "kitchen": ["watch"]}
+    assert not len(Observer(layouts["kitchen"], history).signs())
+
+
+def test_only_occupied_time_is_kept():
+    def visit(elapsed, grids):
+        grids[(elapsed > 600) & (elapsed < 700), 4:6, 4:6] += 5
+
+    history = frame_history({"grid": thermal(1500, visit)})
+    kept = occupied_time(replace(history)).signals["grid"].t - START
+    assert (kept[0], kept[-1]) == pytest.approx((570, 1000), abs=1)
