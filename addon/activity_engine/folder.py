@@ -7,6 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from sensor_bridge.errors import InputError
+
 TOKEN, BRIDGE_TOKEN = "token", "bridge-token"
 _ADDRESS = "address"
 
@@ -14,6 +16,8 @@ _ADDRESS = "address"
 @contextmanager
 def claim(folder: Path) -> Iterator[str | None]:
     """Hold the folder, after any other command has finished. If an engine holds it, give its address instead."""
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file; a home's data needs a folder")
     folder.mkdir(0o700, parents=True, exist_ok=True)
     lock, address = FileLock(folder / "lock"), folder / _ADDRESS
     while True:

@@ -13,7 +13,7 @@ from sensor_bridge.frames import Modality
 from .answers import Answer, Label, spans_of
 from .episodes import Episode
 from .features import History
-from .recording import Sensor, by_room, combine_radars, name_key
+from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, name_key
 from .settings import Settings
 from .store import Archive, Database, Records
 from .tree import Tree
@@ -108,11 +108,13 @@ class Home:
                 told["room"] = rooms.get(name_key(sensor.room), sensor.room) or old.room
                 known[sensor.id] = msgspec.structs.replace(old, **told)
             self._records.set_fact("sensors", list(known.values()))
+            self._follow_rooms(outline)
 
     def configure(self, changes: Mapping[str, object]) -> None:
         """Replace some settings. Entities and devices that are left out stop being used; their history stays."""
         with self._database.transaction():
-            old = self.outline().settings
+            outline = self.outline()
+            old = outline.settings
             try:
                 new = msgspec.convert(msgspec.to_builtins(old) | dict(changes), Settings)
             except msgspec.ValidationError as error:
@@ -123,6 +125,7 @@ class Home:
             dropped |= {f"{device}_{modality}" for device, _ in gone for modality in Modality}
             self._records.set_fact("sensors", [s for s in self._recorded_sensors() if s.id not in dropped])
             self._records.set_fact("settings", new)
+            self._follow_rooms(outline)
 
     def answer(self, answers: Sequence[Answer]) -> None:
         with self._database.transaction():
@@ -142,6 +145,21 @@ class Home:
             tree = self._records.tree()
             tree.merge(id, into)
             self._records.save_tree(tree)
+
+    def _follow_rooms(self, before: Outline) -> None:
+        """Keep what was taught when a recording's room turns out to be an area, or unplaced sensors find theirs."""
+        now = self.outline()
+        areas = {name_key(key): room.id for room in now.settings.rooms for key in (room.name, room.id)}
+        listed = {room.id for room in before.settings.rooms + now.settings.rooms}
+        moves = {room: areas[name_key(room)] for room in before.rooms.keys() - listed if name_key(room) in areas}
+        unplaced = {sensor.id for sensor in before.sensors if not sensor.room and not sensor.roams}
+        found = {sensor.room for sensor in now.sensors if sensor.id in unplaced} - {""}
+        if len(found) == 1 and WHOLE_HOME not in now.rooms:
+            moves[WHOLE_HOME] = found.pop()
+        for old, new in moves.items():
+            self._records.move_room(old, new)
+        moved = [msgspec.structs.replace(s, room=moves.get(s.room, s.room)) for s in self._recorded_sensors()]
+        self._records.set_fact("sensors", moved)
 
     def _recorded_sensors(self) -> list[Sensor]:
         """Those known from recordings and bridges, rather than chosen in Home Assistant."""

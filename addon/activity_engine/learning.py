@@ -1,7 +1,6 @@
 """The slow work: models from answers, and questions from history. Models are only a cache."""
 
 import hashlib
-import zlib
 from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
@@ -10,10 +9,9 @@ from typing import Self
 
 import msgspec
 
-from sensor_bridge.errors import InputError
-from sensor_bridge.packing import pack, unpack
+from sensor_bridge.packing import pack
 
-from . import __version__
+from . import cache
 from .answers import spans_of, spread
 from .features import Observer, survey
 from .home import Home
@@ -21,6 +19,7 @@ from .moments import Prospect, Question, choose_questions, find_candidates
 from .recogniser import RoomModel
 from .tree import Node, Tree
 
+_MODELS = "models"
 _STATE_SECONDS = 30 * 86_400
 _SIGNAL_SECONDS = 6 * 3600
 
@@ -29,6 +28,7 @@ Report = Callable[[float], None]
 
 class CachedModel(msgspec.Struct):
     fingerprint: bytes
+    """Of all that it was learned from."""
     model: RoomModel
 
     def same_as(self, other: Self | None) -> bool:
@@ -50,16 +50,16 @@ class Study:
     """A home's answers and a bounded part of its history, read once."""
 
     def __init__(self, home: Home) -> None:
-        self._home, self._outline, self._labels = home, home.outline(), home.labels()
+        self._home, self._labels, self._outline = home, home.labels(), home.outline()
 
     def learn(self, report: Report = lambda share: None, *, resurvey: bool = False) -> dict[str, CachedModel]:
         """Learn afresh only the rooms whose answers, sensors or history have changed.
 
         With `resurvey`, untaught rooms are also brought up to date with what has arrived live.
         """
-        cached, models = read_cache(self._home.folder), {}
+        cached, models = read_cache(self._home.folder, self._outline.tree), {}
         for done, (room, labels) in enumerate(self._labels.items()):
-            basis = __version__, self._outline.id, self._outline.edition, self._outline.sensors, labels
+            basis = self._outline.id, self._outline.edition, self._outline.sensors, labels
             fingerprint = hashlib.sha256(pack(basis)).digest()
             if (
                 room in cached
@@ -71,7 +71,7 @@ class Study:
                 models[room] = CachedModel(fingerprint, self._learn_room(room))
             report((done + 1) / len(self._labels))
         if models.keys() != cached.keys() or any(models[room] is not cached[room] for room in models):
-            _write_cache(self._home.folder, models)
+            cache.save(self._home.folder, _MODELS, models)
         return models
 
     def questions(self, count: int, report: Report = lambda share: None) -> list[Question]:
@@ -97,20 +97,7 @@ class Study:
         return learn_room(observer, labels)
 
 
-def read_cache(folder: Path) -> dict[str, CachedModel]:
-    """Nothing, if the cache is missing or unreadable."""
-    try:
-        return unpack(zlib.decompress(_cache_file(folder).read_bytes()), dict[str, CachedModel])
-    except (OSError, zlib.error, InputError):
-        return {}
-
-
-def _write_cache(folder: Path, models: dict[str, CachedModel]) -> None:
-    draft = _cache_file(folder).with_suffix(".draft")
-    draft.parent.mkdir(0o700, exist_ok=True)
-    draft.write_bytes(zlib.compress(pack(models), 1))
-    draft.replace(_cache_file(folder))
-
-
-def _cache_file(folder: Path) -> Path:
-    return folder / "cache" / "models"
+def read_cache(folder: Path, tree: Tree) -> dict[str, CachedModel]:
+    """The models that can still be run. After a restore, some may name activities that the tree lacks."""
+    cached = cache.load(folder, _MODELS, dict[str, CachedModel]) or {}
+    return {room: one for room, one in cached.items() if one.model.ids <= tree.nodes.keys()}

@@ -25,5 +25,6 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     devices: Annotated[list[Device], msgspec.Meta(max_length=200)] = []
 
     def __post_init__(self) -> None:
-        if any(entity.modality is not Modality.STATE for entity in self.entities):
-            raise ValueError("an entity's modality must be `state`")
+        for entity in self.entities:
+            if entity.modality is not Modality.STATE or "." not in entity.id:
+                raise ValueError(f"{entity.id!r} is not a Home Assistant entity")

@@ -73,6 +73,11 @@ class Tree:
             raise InputError(f"{self.nodes[id].name!r} and {self.nodes[into].name!r} are already one")
         node.merged_into = target.id
 
+    def move_room(self, old: str, new: str) -> None:
+        """Take a room's nodes to its new id, merging any with a namesake that is there already."""
+        for node in [node for node in self.nodes.values() if node.room == old]:
+            node.room, node.merged_into = new, node.merged_into or self._find(new, node.kind, node.name)
+
     def _get(self, id: str) -> Node:
         if id not in self.nodes:
             raise InputError(f"there is no zone or activity with the id {id[:40]!r}")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -16,6 +17,11 @@ from scripts.rig.engine import Engine
 from sensor_bridge.simulator import simulate
 from tests.engine.made_up import DAY, START, frame_history, write_csv
 
+# A child's peak memory starts at its parent's, so commands are started from a small process.
+MEASURE = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"  {sys.argv[2]}: {used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss // 1024} MB", file=sys.stderr)"""
 PAPERS_FIVE = ("thermal", "pose", "depth", "imu", "doppler")
 
 
@@ -29,16 +35,8 @@ def features_in_bulk():
 
 
 def timed(folder, *arguments):
-    process = subprocess.Popen(
-        ["activity-discovery", *map(str, arguments), "--data", folder],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
-    output = process.stdout.read().decode()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    print(f"  {arguments[0]}: {usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss // 1024} MB")
-    return output
+    command = [sys.executable, "-c", MEASURE, "activity-discovery", *map(str, arguments), "--data", folder]
+    return subprocess.check_output(command, text=True)
 
 
 def commands(title, recording, folder):
@@ -72,7 +70,7 @@ async def live(folder, recording, seconds=60):
     engine.teach(recording)
     async with engine.serving(), engine.fed_by("simulate"):
         await asyncio.sleep(25)
-        process = next(p for p in Path("/proc").glob("[0-9]*") if b"serve\0--data\0" + bytes(folder) in _command(p))
+        process = serving(folder)
         began = int((process / "schedstat").read_text().split()[0])
         await asyncio.sleep(seconds)
         used = (int((process / "schedstat").read_text().split()[0]) - began) / 1e9
@@ -80,8 +78,9 @@ async def live(folder, recording, seconds=60):
     print(f"live, seven sensors, occupied: {100 * used / seconds:.1f}% of a core, {memory} MB")
 
 
-def _command(process):
-    return (process / "cmdline").read_bytes()
+def serving(folder):
+    arguments = b"serve\0--data\0" + bytes(folder)
+    return next(path.parent for path in Path("/proc").glob("[0-9]*/cmdline") if arguments in path.read_bytes())
 
 
 def main():

@@ -4,12 +4,13 @@ from contextlib import closing
 import numpy as np
 import pytest
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from activity_engine import home as home_module
 from activity_engine.answers import Answer
 from activity_engine.features import MEMORY
 from activity_engine.home import DATABASE, Home
-from activity_engine.learning import Study
+from activity_engine.learning import Study, read_cache
 from activity_engine.tree import Kind
 from sensor_bridge.errors import InputError
 from tests.engine.made_up import DAY, HOB, MOTION, START, routine, state_history, state_rows
@@ -154,3 +155,29 @@ def test_a_database_that_cannot_be_trusted_is_left_untouched(tmp_path, version, 
     with pytest.raises(InputError, match=cause):
         Home(tmp_path)
     assert path.read_bytes() == before
+
+
+def test_models_from_before_a_restore_are_not_run(home):
+    before = home.outline().tree
+    home.answer(answers(routine(1)))
+    Study(home).learn()
+    assert list(read_cache(home.folder, home.outline().tree)) == ["kitchen"]
+    assert read_cache(home.folder, before) == {}
+
+
+@pytest.mark.parametrize("room", ["", "The Kitchen"])
+def test_what_was_taught_follows_its_sensors_into_an_area(tmp_path, room):
+    with closing(Home(tmp_path)) as home:
+        home.import_history(state_history(state_rows(routine(1)), [replace(s, room=room) for s in (MOTION, HOB)]))
+        home.answer(answers(routine(1), room or "home"))
+        home.configure({"rooms": [{"id": "kitchen", "name": "The kitchen"}], "entities": to_builtins([MOTION, HOB])})
+        assert {room: len(labels) for room, labels in home.labels().items()} == {"kitchen": 4}
+        assert len(home.outline().tree.of("kitchen", Kind.ACTIVITY)) == 2
+
+
+def test_a_damaged_minute_is_only_a_gap(home, rig):
+    home.import_history(rig.history)
+    with closing(sqlite3.connect(home.folder / DATABASE)) as sql, sql:
+        sql.execute("UPDATE signals SET packed = zeroblob(40) WHERE start = ?", (START + 60,))
+    stored = home.history([], 0, EVERYTHING).signals["simulated_pose"]
+    assert len(stored) == len(rig.history.signals["simulated_pose"]) - 120

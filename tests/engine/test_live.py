@@ -24,13 +24,13 @@ QUIET = {sensor.id: idle for sensor, (idle, _) in KITCHEN.items()}
 
 
 class Live:
-    def __init__(self, model, sensors, now):
+    def __init__(self, model, sensors, now, backgrounds=None):
         recogniser = model.recogniser
         nodes = [Node(id, "kitchen", Kind.ACTIVITY, id) for id in recogniser.activities.classes]
         nodes += [Node(id, "kitchen", Kind.ZONE, id) for id in recogniser.zones.classes]
         self.outline = Outline("home", Settings(), sensors, {"kitchen": "Kitchen"}, Tree(nodes), "")
         self.now, self.messages = now, []
-        self.intake = Intake(History(sensors, {}, {}, 0, 0), now)
+        self.intake = Intake(History(sensors, {}, {}, 0, 0), backgrounds or {}, now)
         self.intake.expect(sensors, [sensor for sensor in sensors if sensor.modality is Modality.STATE], now)
         self.board = Board(self.outline, self.intake.history)
         self.board.listeners.add(self.messages.append)
@@ -141,10 +141,33 @@ def test_frames_from_the_future_are_refused(live, rig):
 
 def test_esphome_targets_arrive_as_a_radar():
     targets = [Sensor(f"sensor.den_target_1_{quantity}", room="den", unit="cm") for quantity in "xy"]
-    intake = Intake(History([], {}, {}, 0, 0), START)
+    intake = Intake(History([], {}, {}, 0, 0), {}, START)
     intake.expect([], targets, START)
     intake.add_states({targets[0].id: "50", targets[1].id: "200", "sensor.not_chosen": "1"}, START + 0.1)
     intake.digest(START + 2)
     assert intake.newcomers == [Sensor("sensor.den_targets", Modality.RADAR, "den")]
     assert intake.history.states == {}
     assert intake.history.signals["sensor.den_targets"].columns(["x", "y"]).tolist() == [[0.5, 2]] * 4
+
+
+def test_a_merge_does_not_end_the_episode_under_way(live):
+    live.hold(QUIET, 60)
+    live.hold(COOKING, 120)
+    live.outline.tree.merge("cooking", "washing up")
+    live.adopt(teach(state_history(state_rows(routine(2))), list(map(live.outline.tree.resolve_label, routine(2)))))
+    live.hold({}, 120)
+    assert live.events == [("started", "cooking", None)]
+    assert live.board.snapshot().rooms[0].now.on == ["cooking", "washing up"]
+
+
+@pytest.mark.parametrize("sensor", ["simulated_thermal", "simulated_radar"])
+def test_a_restart_in_the_middle_of_an_activity_finds_it_again_and_starts_nothing(rig_model, rig, sensor):
+    doing, frames = rig.doings[1], {sensor: rig.frames[sensor]}
+    before = Live(rig_model, rig.history.sensors, middle := round(doing.start + 10))
+    before.stream(frames, 0, middle)
+    after = Live(rig_model, rig.history.sensors, middle + 0.5, before.intake.backgrounds())
+    for tick in np.arange(middle + 0.5, middle + 20, 0.5):
+        after.stream(frames, tick - 0.5, tick)
+        after.board.advance(tick)
+    assert after.board.rooms["kitchen"].now.activity == doing.activity
+    assert "started" not in [event for event, *_ in after.events]

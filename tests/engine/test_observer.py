@@ -88,3 +88,30 @@ def test_only_occupied_time_is_kept():
     history = frame_history({"grid": thermal(1500, visit)})
     kept = occupied_time(replace(history)).signals["grid"].t - START
     assert (kept[0], kept[-1]) == pytest.approx((570, 1000), abs=1)
+
+
+def test_what_is_on_by_itself_is_no_sign():
+    cloud = Sensor("binary_sensor.cloud", room="kitchen")
+    dust = Sensor("sensor.dust", room="kitchen", device_class="pm25")
+    fridge = Sensor("sensor.plug", room="kitchen", device_class="power")
+    rows = [(MOTION, "off", 0), (MOTION, "on", 5000), (MOTION, "off", 5600), (cloud, "on", 0)]
+    for hour in range(0, 86_400, 3600):
+        rows += [(sensor, state, hour + t) for sensor in (dust, fridge) for state, t in (("90", 0), ("1", 1200))]
+    assert signs(rows, [MOTION, cloud, dust, fridge]) == [(5000, 5600)]
+
+
+def test_every_press_of_a_button_is_a_sign():
+    button = Sensor("event.button", room="kitchen")
+    states = ["2024-01-01T08:00", "2024-01-01T09:00", "unavailable", "2024-01-01T09:00", "2024-01-02T07:00"]
+    assert signs([(button, state, 100 * n) for n, state in enumerate(states)], [button]) == [(100, 100), (400, 400)]
+
+
+@pytest.mark.parametrize("order", [("on", "off"), ("off", "on")])
+def test_on_and_off_in_the_same_second_is_a_pulse(order):
+    [pulse] = signs([(MOTION, "off", 0), *((MOTION, state, 10) for state in order)], [MOTION])
+    assert pulse == pytest.approx((10, 10), abs=1e-3)
+
+
+def test_a_thermometer_does_not_keep_a_room_online():
+    rows = [(MOTION, "off", 0), (WARMTH, "20", 0), (MOTION, "unavailable", 100)]
+    assert observe(rows, [MOTION, WARMTH]).silence(np.array([200.0])) == 100

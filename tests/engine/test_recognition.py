@@ -154,3 +154,11 @@ def test_a_flattened_forest_agrees_with_scikit_learn():
     x, unseen = random.normal(size=(2, 300, 6)).astype(np.float32)
     forest = ExtraTreesClassifier(10, min_samples_leaf=2, random_state=0).fit(x, (x[:, :2] > 0).sum(axis=1))
     np.testing.assert_allclose(flatten(forest).probabilities(unseen), forest.predict_proba(unseen), atol=1e-6)
+
+
+def test_one_answer_does_not_make_everything_that_activity(rig, later_rig):
+    first = rig.doings[0]
+    found = episodes(teach(rig.history, [replace(first, start=first.end - 10, end=first.end - 5)]), later_rig.history)
+    others = [replace(d, activity=first.activity) for d in later_rig.doings if d.zone != first.zone]
+    assert share_recognised(found, [d for d in later_rig.doings if d.activity == first.activity]) > 0.5
+    assert share_recognised(found, others) < 0.2

@@ -29,6 +29,7 @@ ANSWER = Answer(1_710_324_000, 1_710_324_300, "Küche", "", "Tee kochen")
         (HEADER + ROW).replace(",", " , "),
         "My answers, March\n\n" + HEADER.upper() + ",,,,\n" + ROW + "\n\n",
         HEADER + ROW + HEADER,
+        HEADER + "13 Mar 2024 12:00 GMT+2,2024-03-13 07:05:00 UTC-03:00,Küche,,Tee kochen",
         "activity,note,room,end,start\nTee kochen,-,Küche,2024-03-13 11:05+01:00,13 March 2024 10:00 UTC",
         HEADER + "13/03/2024 10:00 +0000,2024/03/13 10:05:00 UTC,Küche,,Tee kochen",
     ],

@@ -45,6 +45,10 @@ def test_frames_with_nothing_in_them_are_a_missing_sensor(rig, modality):
     assert summarise(replace(frames, x=np.full(frames.x.shape, np.nan))) is None
 
 
+def test_frames_that_step_back_in_time_are_ignored(frames):
+    np.testing.assert_equal(summarise(frames[np.r_[:30, 5:20, 30:40]]).values, summarise(frames[:40]).values)
+
+
 def test_frames_that_come_again_are_ignored(frames):
     summariser = Summariser(frames.modality)
     summariser.add(frames)
@@ -136,3 +140,19 @@ def test_real_lidar_sees_people_walk(shared):
     )
     assert signals.present.mean() > 0.5
     assert np.nanmax(signal(signals, "x")) - np.nanmin(signal(signals, "x")) > 1
+
+
+@pytest.mark.parametrize("heat", [(0, 10, 10), (120, 30, 0)], ids=["radiator", "cooling hob"])
+def test_what_warms_or_cools_by_itself_is_nobody(heat):
+    def appliance(elapsed, grids):
+        grids[:, :2, :3] += np.interp(elapsed, [60, 61, 660, 1500], [0, *heat])[:, None, None]
+
+    assert presence(summarise(thermal(1800, appliance)), 5) < 0.002
+
+
+def test_someone_in_front_of_a_window_is_seen():
+    ranges = np.full((200, 90), 4.0)
+    ranges[:, 10:30] = np.nan
+    ranges[100:, 15:20] = 2
+    signals = summarise(Frames(Modality.LIDAR, START + np.arange(200) / 2, ranges, angles=np.radians(np.arange(90))))
+    assert (presence(signals, 0, 50), presence(signals, 50)) == (0, 1)

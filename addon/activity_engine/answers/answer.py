@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from sensor_bridge.errors import InputError
+from sensor_bridge.frames import LATEST_TIME
 from sensor_bridge.tables import read_table
 
 from ..features import Spans
@@ -36,6 +37,8 @@ class Label(msgspec.Struct, frozen=True):
 
 
 def check_answer(start: float, end: float, room: str, zone: str, activity: str) -> Answer:
+    if not 0 <= min(start, end) <= max(start, end) < LATEST_TIME:
+        raise InputError("the times are not between 1970 and 2100")
     if end <= start:
         raise InputError(f"the end, {format_time(end)}, is not after the start, {format_time(start)}")
     if end - start > LONGEST_ANSWER_DAYS * 86_400:

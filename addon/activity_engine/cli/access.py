@@ -55,7 +55,8 @@ class ServedHome:
             with self._opener.open(request) as response:
                 return bytes(response.read())
         except urllib.error.HTTPError as error:
-            raise InputError(json.load(error)["error"]) from error
+            explained = error.headers.get_content_type() == "application/json"
+            raise InputError(json.load(error)["error"] if explained else f"the engine failed: {error}") from error
         except OSError as error:
             raise InputError(f"the engine at {self._url} does not answer: {error}") from error
 

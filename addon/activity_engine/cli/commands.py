@@ -4,13 +4,14 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from sensor_bridge.errors import InputError
 
 from ..answers import read_answers
 from ..episodes import replay
-from ..features import READERS, History, digest, occupied_time
+from ..features import READERS, History, Layout, digest, occupied_time
 from ..learning import Knowledge
 from ..moments import MOST_QUESTIONS
 from ..recogniser import Reliability
@@ -77,6 +78,9 @@ def answer(file: Annotated[Path, typer.Argument(help="CSV of start,end,room,zone
         knowledge = home.knowledge(report)
     show(["room", "activity", "answers", "reliability", "note"], _standing(knowledge))
     say(f"Stored {len(answers)} answers.")
+    for room, model in knowledge.models.items():
+        if model.unusable_answers:
+            say(f"{room}: no sensor data is stored for {model.unusable_answers} of its answers. Check their times.")
 
 
 @app.command()
@@ -87,11 +91,12 @@ def recognize(recording: Source, data: Data) -> None:
         knowledge = home.knowledge(report)
     tree, rows = Tree(knowledge.nodes), []
     taught = {room: model for room, model in knowledge.models.items() if model.recogniser}
-    known = {id for model in taught.values() for id in model.layout.sensors}
-    if not taught:
+    for room in sorted({node.room for node in knowledge.nodes} - knowledge.models.keys()):
+        say(f"{room}: what was taught is kept, but this room has no sensors now.")
+    if taught:
+        _check_sensors(recording, history, [model.layout for model in taught.values()])
+    else:
         say("Nothing has been learned yet: answer some questions first.")
-    elif not known & {sensor.id for sensor in history.sensors}:
-        raise InputError(f"{recording}: has none of the sensors that this home was taught with")
     with progress("Recognising") as report:
         for done, (room, model) in enumerate(taught.items()):
             for start, end, now in replay(model, history):
@@ -107,7 +112,21 @@ def _read_history(path: Path) -> History:
     for id, frames in recording.frames.items():
         if frames.modality not in READERS:
             say(f"Leaving out {id}: {frames.modality} is not used for recognition.")
+        elif len(np.unique(frames.t)) < 0.8 * len(frames):
+            say(f"{id}: many frames share a time, and only the first of each is used. Keep fractions of seconds.")
+    for sensor in recording.sensors:
+        if not recording.states.get(sensor.id) and not recording.frames.get(sensor.id):
+            say(f"{sensor.id} is listed, but has no readings.")
     return history
+
+
+def _check_sensors(path: Path, history: History, layouts: list[Layout]) -> None:
+    if not {id for layout in layouts for id in layout.sensors} & {sensor.id for sensor in history.sensors}:
+        raise InputError(f"{path}: has none of the sensors that this home was taught with")
+    modalities = {id: modality for layout in layouts for id, modality in layout.modalities.items()}
+    for sensor in history.sensors:
+        if (known := modalities.get(sensor.id, sensor.modality)) is not sensor.modality:
+            raise InputError(f"{path}: {sensor.id} is a {known} sensor in this home, not {sensor.modality}")
 
 
 def _standing(knowledge: Knowledge) -> list[tuple[str, ...]]:
@@ -129,8 +148,6 @@ def _standing(knowledge: Knowledge) -> list[tuple[str, ...]]:
 
 
 def _note(reliability: Reliability, tree: Tree) -> str:
-    if not reliability.answers:
-        return "no sensor data at the times answered; check their time zone"
     if reliability.answers_needed:
         return f"still learning: needs {reliability.answers_needed} more"
     return f"hard to tell from {tree.name(reliability.confused_with)}" if reliability.confused_with else ""

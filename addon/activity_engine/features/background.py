@@ -6,43 +6,45 @@ from .signals import TICK, tick_of
 
 _DRIFT_SECONDS = 60.0
 _UNCOVERED_SECONDS = 30.0
+_FIRST_LOOK_TICKS = 8
 _NOISE_WIDTHS = 4.5  # Median absolute deviations: three standard deviations.
+_CREEP_SECONDS = 3.0
 
 
 class Background:
     """A level per cell, above which people stand out.
 
-    It follows slow drift, and takes in what has gone away, but never creeps towards something that stands
-    out. That is taken for furniture only when the whole scene has been still for longer than a person can be.
+    It follows slow drift, takes in what has gone away, and catches up with what crept up on a calm scene, such as
+    a radiator. What arrived suddenly is taken for furniture only after more stillness than a person can keep.
     """
 
-    def __init__(self, faintest: float, stillness: float) -> None:
-        self._faintest = faintest
-        self._stillness = stillness
+    def __init__(self, faintest: float, stillness: float, void: float = np.nan) -> None:
+        """`void` is the level of a cell that shows nothing at first, such as a beam through a window."""
+        self._faintest, self._stillness, self._void = faintest, stillness, void
         self._tick = -np.inf
-        self._begin(np.empty(0, np.float32))
+        self.resume(np.empty(0, np.float32))
+
+    def resume(self, level: np.ndarray) -> None:
+        """Go on from an earlier run's level, so that whoever is in the room now is not taken for part of it."""
+        self.level = level.copy()
+        self._quick, self._slow, self._uncovered_for = np.zeros((3, *level.shape), np.float32)
+        self._ticks_seen = 0 if np.isnan(level).all() else round(_DRIFT_SECONDS / TICK)
+        self._noise, self._still_for, self._arrived = 0.0, 0.0, False
 
     def subtract(
         self, t: np.ndarray, x: np.ndarray, protected: np.ndarray | None = None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each frame's excess over the background, and the least that counts. Protected cells are not learned."""
-        if x.shape[1:] != self._level.shape:
-            self._begin(x[0])
-            self._tick = -np.inf
+        if x.shape[1:] != self.level.shape:
+            self.resume(np.full_like(x[0], np.nan))
         excess, threshold = np.empty_like(x), np.empty(len(x), np.float32)
         ticks, starts = np.unique(tick_of(t), return_index=True)
         for tick, start, stop in zip(ticks, starts, [*starts[1:], len(t)], strict=True):
             if tick > self._tick:
                 self._tick = tick
                 self._learn(x[start] if protected is None else np.where(protected[start], np.nan, x[start]))
-            excess[start:stop], threshold[start:stop] = x[start:stop] - self._level, self._threshold
+            excess[start:stop], threshold[start:stop] = x[start:stop] - self.level, self._threshold
         return excess, threshold.reshape(-1, *[1] * (x.ndim - 1))
-
-    def _begin(self, frame: np.ndarray) -> None:
-        self._level = np.full_like(frame, np.nan)
-        self._quick, self._slow = np.zeros_like(frame), np.zeros_like(frame)
-        self._uncovered_for = np.zeros_like(frame)
-        self._ticks_seen, self._still_for, self._noise = 0, 0.0, 0.0
 
     @property
     def _threshold(self) -> float:
@@ -52,23 +54,29 @@ class Background:
         known = ~np.isnan(frame)
         if not known.any():
             return
-        np.copyto(self._level, frame, where=np.isnan(self._level))
-        excess = np.where(known, frame - self._level, 0)
         self._ticks_seen += 1
+        np.copyto(self.level, frame, where=np.isnan(self.level))
+        if self._ticks_seen == _FIRST_LOOK_TICKS:
+            np.copyto(self.level, self._void, where=np.isnan(self.level))
+        excess = np.where(known, frame - self.level, 0)
         rate = max(1 / self._ticks_seen, TICK / _DRIFT_SECONDS)
-        if self._ticks_seen > 1:
-            noise = np.sort(np.abs(excess[known]))[known.sum() // 2]
-            self._noise += max(1 / (self._ticks_seen - 1), rate) * (float(noise) - self._noise)
-        self._level += rate * excess * (np.abs(excess) < self._threshold)
-        self._uncovered_for = (self._uncovered_for + TICK * known) * ((excess < -self._threshold) | ~known)
-        settled = self._has_settled(excess, known)
-        np.copyto(self._level, frame, where=known & (settled | (self._uncovered_for > _UNCOVERED_SECONDS)))
+        self._noise += min(1, 2 * rate) * (float(np.sort(np.abs(excess[known]))[known.sum() // 2]) - self._noise)
+        self._watch(excess, known)
+        threshold = self._threshold
+        self.level += rate * excess * (np.abs(excess) < threshold)
+        if not self._arrived:
+            self.level += TICK / _CREEP_SECONDS * excess * (self._quick > threshold / 3)
+        self._uncovered_for = (self._uncovered_for + TICK * known) * ((excess < -threshold) | ~known)
+        if settled := self._still_for > self._stillness:
+            self._still_for = 0.0
+        np.copyto(self.level, frame, where=known & (settled | (self._uncovered_for > _UNCOVERED_SECONDS)))
 
-    def _has_settled(self, excess: np.ndarray, known: np.ndarray) -> bool:
-        # Movement parts a quick average from a slow one. A flickering cell does not.
+    def _watch(self, excess: np.ndarray, known: np.ndarray) -> None:
+        """Notes arrivals and movement. Either takes two cells, as one may flicker."""
+        threshold = self._threshold
+        jumped = np.count_nonzero(excess - self._quick > 1.25 * threshold) > 1
+        self._arrived = bool(jumped or (self._arrived and (excess > threshold).any()))
         self._quick += 0.1 * (excess - self._quick) * known
         self._slow += 0.02 * (self._quick - self._slow)
-        moved = np.count_nonzero(np.abs(self._quick - self._slow) > self._threshold) > 1
-        settled = not moved and self._still_for > self._stillness
-        self._still_for = 0.0 if moved or settled else self._still_for + TICK
-        return settled
+        moved = np.count_nonzero(np.abs(self._quick - self._slow) > threshold) > 1
+        self._still_for = 0.0 if moved else self._still_for + TICK

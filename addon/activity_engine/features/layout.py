@@ -6,7 +6,8 @@ from sensor_bridge.frames import Modality
 
 from ..recording import by_room
 from .history import History
-from .profiles import Evidence, Profile, profile
+from .profiles import Profile
+from .profiling import profile_room
 from .signals import TICK
 
 SLOW_TICK = 5.0
@@ -37,19 +38,17 @@ class Layout(msgspec.Struct, frozen=True):
 def survey(history: History) -> dict[str, Layout]:
     """Each room's layout, from what its sensors have reported so far."""
     rooms = by_room(history.sensors)
+    fast = {room: {s.id: s.modality for s in sensors if s.id in history.signals} for room, sensors in rooms.items()}
     profiles = {
-        room: [profile(s, history.states.get(s.id)) for s in sensors if s.modality is Modality.STATE]
+        room: profile_room(
+            [s for s in sensors if s.modality is Modality.STATE], history, has_fast_sensors=bool(fast[room])
+        )
         for room, sensors in rooms.items()
     }
-    telling = [(room, p) for room, some in profiles.items() for p in some if p.evidence is not Evidence.NEVER]
     wearables = sorted(sensor.id for sensor in history.sensors if sensor.roams and sensor.id in history.signals)
     layouts = {}
     for room, entities in profiles.items():
-        fast = {sensor.id: sensor.modality for sensor in rooms[room] if sensor.id in history.signals}
-        if not fast and all(entity.evidence is Evidence.NEVER for entity in entities):
-            # With nothing better, a rise in humidity or light has to stand for a person.
-            entities = [entity.as_last_resort() for entity in entities]
-        signals = {id: history.signals[id].names for id in [*fast, *wearables]}
-        elsewhere = [entity for other, entity in telling if other != room and not fast]
-        layouts[room] = Layout(entities, fast, signals, elsewhere)
+        signals = {id: history.signals[id].names for id in [*fast[room], *wearables]}
+        elsewhere = [one for other in rooms if other != room for one in profiles[other] if one.is_telling]
+        layouts[room] = Layout(entities, fast[room], signals, [] if fast[room] else elsewhere)
     return layouts

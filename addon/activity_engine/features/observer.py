@@ -6,13 +6,12 @@ import numpy as np
 
 from sensor_bridge.frames import Modality
 
-from ..recording import StateLog
 from .history import History
 from .layout import Layout
 from .profiles import Profile
 from .signals import TICK, Signals
 from .spans import Spans
-from .tracks import GRACE, Track, log_age
+from .tracks import GRACE, NO_STATES, Track, log_age
 from .windows import WINDOW, latest_rows, window_features, window_width
 
 VISIT_GAP = 300.0
@@ -27,7 +26,6 @@ Blocks = dict[str, np.ndarray]
 _FAST_WINDOWS = np.array([WINDOW, 30.0])
 _SLOW_WINDOWS = np.array([30.0, 120.0, 600.0])
 _SEE_STILL_PEOPLE = {Modality.THERMAL, Modality.LIDAR, Modality.DEPTH, Modality.POSE}
-_NO_STATES = StateLog.of([], [])
 
 
 class Observer:
@@ -43,15 +41,15 @@ class Observer:
     def onsets_elsewhere(self) -> Spans:
         """The instants at which a sensor in another room began to show someone."""
         signs = [self._track(profile).signs for profile in self.layout.elsewhere]
-        return Spans.union(Spans(one.start, one.start) for one in signs)
+        return Spans.union(Spans.at(one.start) for one in signs)
 
     def signs(self, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in the room. Bridging pauses of up to `gap` looks ahead."""
         return Spans.union([*(track.signs for track in self.tracks), *self._sightings()], gap)
 
     def silence(self, ticks: np.ndarray) -> np.ndarray:
-        """Seconds for which none of the room's own sensors has been in touch."""
-        lost = [track.online.since(ticks) for track in self.tracks]
+        """Seconds for which none of the sensors that could show someone here has been in touch."""
+        lost = [track.online.since(ticks) for track in self.tracks if track.profile.is_telling]
         ages = [np.where(since > 0, since + GRACE, 0) for since in lost]
         ages += [latest_rows(signals, ticks)[1] for _, signals in self._own_signals()]
         return np.asarray(np.min([np.full(len(ticks), np.inf), *ages], axis=0))
@@ -71,8 +69,10 @@ class Observer:
     def _sightings(self) -> Iterator[Spans]:
         own = self._own_signals()
         for modality, signals in own:
-            # One tick on its own is more often noise than a person.
-            present = signals.present & np.append(False, signals.present[:-1])
+            present = signals.present.copy()
+            # One tick on its own is more often noise than a person, unless it is all that the sensor sent.
+            present[signals.present] = np.diff(signals.t[present], prepend=-np.inf) <= WINDOW
+            present |= signals.present & (np.diff(signals.t, prepend=-np.inf) > WINDOW)
             if modality is Modality.IMU:
                 # A watch moves in other rooms too, so it is believed only when nothing here can see better.
                 ages = [latest_rows(other, signals.t)[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]
@@ -107,7 +107,7 @@ class Observer:
         return np.array([np.sin(day), np.cos(day), left, away, away - log_age(quiet)], np.float32).T
 
     def _track(self, profile: Profile) -> Track:
-        log = self.history.states.get(profile.id, _NO_STATES)
+        log = self.history.states.get(profile.id, NO_STATES)
         track = self._tracks.get(profile.id)
         if track is None or track.log is not log:
             track = self._tracks[profile.id] = Track(profile, log)

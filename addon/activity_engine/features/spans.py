@@ -15,6 +15,10 @@ class Spans:
     end: np.ndarray
 
     @classmethod
+    def at(cls, instants: np.ndarray) -> Self:
+        return cls(instants, instants)
+
+    @classmethod
     def merged(cls, start: np.ndarray, end: np.ndarray, gap: float = 0.0) -> Self:
         """Join spans that overlap, or lie no more than `gap` apart."""
         order = np.argsort(start, kind="stable")

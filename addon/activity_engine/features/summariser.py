@@ -15,17 +15,16 @@ _LARGEST = float(np.finfo(np.float16).max)
 class Summariser:
     def __init__(self, modality: Modality) -> None:
         self._reader = READERS[modality]()
+        self.background = self._reader.background
         self._t = np.empty(0)
         self._recent: Values = {}
 
     def add(self, frames: Frames) -> Signals | None:
         """Signals for the ticks that these frames touch. The last tick is given again if more frames join it.
 
-        A frame that comes again, or that has nothing but missing values, is no frame.
+        A frame that comes again or out of order, or that has nothing but missing values, is no frame.
         """
-        fresh = np.diff(frames.t, prepend=-np.inf) > 0
-        if len(self._t):
-            fresh &= frames.t > self._t[-1]
+        fresh = frames.t > np.maximum.accumulate(np.append(self._t.max(initial=-np.inf), frames.t))[:-1]
         if frames.n is None:
             fresh &= np.isfinite(frames.x).any(axis=tuple(range(1, frames.x.ndim)))
         if not fresh.any():

@@ -39,7 +39,7 @@ class Board:
         self.go_offline([room for id, room in self.rooms.items() if id not in outline.rooms or id not in models], time)
         self.rooms = {id: self.rooms.get(id) or LiveRoom(id, time) for id in outline.rooms}
         for id, room in self.rooms.items():
-            room.adopt(models.get(id), self.history, time)
+            room.adopt(models.get(id), self.history, outline.tree, time)
         self.outline, self.models = outline, models
         self._tell(self.snapshot())
 

@@ -4,8 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
@@ -13,14 +11,13 @@ from sensor_bridge.frames import Frames
 from ..answers import Answer
 from ..features import MEMORY, TICK
 from ..home import Home, Outline
-from ..learning import CachedModel, read_cache
+from ..learning import read_cache
 from ..recording import Sensor
 from . import worker
 from .board import Board
 from .intake import Intake
 from .learner import WAITING_QUESTIONS, Learner
-
-T = TypeVar("T")
+from .saver import Saver
 
 _LATENESS = 0.3  # How long a tick waits for its frames.
 _SAVE_EVERY = 60.0
@@ -32,11 +29,10 @@ _LOG = logging.getLogger(__name__)
 
 class Engine:
     def __init__(self, home: Home) -> None:
-        self._home = home
-        self._disk = ThreadPoolExecutor(1, "database")
-        self._models: dict[str, CachedModel] = read_cache(home.folder)
-        self.intake = Intake(home.history([], MEMORY, 0), time.time())
+        self._folder, self._saver = home.folder, Saver(home)
+        self.intake = Intake(home.history([], MEMORY, 0), self._saver.backgrounds(), time.time())
         self.board = Board(home.outline(), self.intake.history)
+        self._models = read_cache(home.folder, self.board.outline.tree)
         self.learner = Learner(self._study)
         self._show(self.board.outline)
         self.learner.request()
@@ -49,15 +45,15 @@ class Engine:
         finally:
             self.board.go_offline(self.board.rooms.values(), time.time())
             await self._save()
-            self._disk.shutdown()
+            self._saver.close()
 
     def receive_frames(self, sensor_id: str, room: str, frames: Frames) -> None:
         self.intake.add_frames(Sensor(sensor_id, frames.modality, room), frames, time.time())
 
     async def change(self, action: Callable[[Home], None], *, relearn: bool = True) -> None:
         """Make a change to the home, and show it."""
-        await self._on_disk(action)
-        self._show(await self._on_disk(Home.outline))
+        await self._saver.run(action)
+        self._show(await self._saver.run(Home.outline))
         if relearn:
             self.learner.request()
 
@@ -90,7 +86,7 @@ class Engine:
                 if now - relearned > _RELEARN_EVERY:
                     relearned = now
                     await self.change(Home.new_edition)
-            except InputError as error:
+            except (InputError, OSError) as error:
                 _LOG.error("Could not save: %s", error)
             if self.board.has_news and now - asked > _ASK_EVERY:
                 asked, self.board.has_news = now, False
@@ -106,13 +102,12 @@ class Engine:
             self.learner.request()
 
     async def _save(self) -> None:
-        history = self.intake.take_unsaved(time.time())
         episodes, self.board.ended = self.board.ended, []
-        await self._on_disk(lambda home: home.record(history, episodes))
+        await self._saver.save(self.intake.take_unsaved(time.time()), episodes, self.intake.backgrounds())
 
     async def _study(self, question_count: int) -> worker.Lesson:
         await self._save()
-        lesson = await worker.study(self._home.folder, question_count)
+        lesson = await worker.study(self._folder, question_count)
         # A model that has not changed is kept, so that its room is not disturbed.
         old = self._models
         self._models = {room: old[room] if new.same_as(old.get(room)) else new for room, new in lesson.models.items()}
@@ -124,6 +119,3 @@ class Engine:
         now = time.time()
         self.intake.expect(outline.sensors, outline.settings.entities, now)
         self.board.rearrange(outline, {room: cached.model for room, cached in self._models.items()}, now)
-
-    async def _on_disk(self, action: Callable[[Home], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._disk, action, self._home)

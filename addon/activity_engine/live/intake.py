@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import groupby
 
+import numpy as np
+
 from sensor_bridge.errors import InputError
 from sensor_bridge.esphome_radar import EsphomeRadar
 from sensor_bridge.frames import Frames
@@ -16,11 +18,12 @@ _UNAVAILABLE = "unavailable"
 
 
 class Intake:
-    def __init__(self, past: History, now: float) -> None:
+    def __init__(self, past: History, backgrounds: Mapping[str, np.ndarray], now: float) -> None:
         states = {entity: log[log.t < now] for entity, log in past.states.items()}
         self.history = History(past.sensors, states, {}, now, now)
         self.newcomers: list[Sensor] = []
         """Fast sensors that have begun to report, and that the home may not know yet."""
+        self._earlier_backgrounds = backgrounds
         self._reporting: dict[str, Sensor] = {}
         self._summarisers: dict[str, Summariser] = {}
         self._waiting: dict[str, list[Frames]] = defaultdict(list)
@@ -75,6 +78,8 @@ class Intake:
         for id, batches in waiting.items():
             if id not in self._summarisers:
                 self._summarisers[id] = Summariser(batches[0].modality)
+                if (background := self._summarisers[id].background) and id in self._earlier_backgrounds:
+                    background.resume(self._earlier_backgrounds[id])
             for _, alike in groupby(batches, lambda frames: frames.x.shape[1:]):
                 if new := self._summarisers[id].add(Frames.join(list(alike))):
                     old = self.history.signals.get(id)
@@ -99,6 +104,9 @@ class Intake:
         # A state that still holds is handed over again, which shows that it was still being watched.
         self._unsaved_from = {id: float(log.t[-1]) for id, log in batch.states.items() if log.known[-1:].any()}
         return batch
+
+    def backgrounds(self) -> dict[str, np.ndarray]:
+        return {id: one.background.level.copy() for id, one in self._summarisers.items() if one.background}
 
     def _feed_radars(self, states: Mapping[str, str], now: float) -> None:
         for radar in self._radars.values():

@@ -38,5 +38,5 @@ class Learner:
         while await self._wanted.wait():
             try:
                 await self.lesson()
-            except (WorkerError, InputError) as error:
+            except (WorkerError, InputError, OSError) as error:
                 _LOG.error("Keeping the previous models: %s", error)

@@ -9,8 +9,10 @@ import msgspec
 from ..episodes import OFFLINE, Episode, Follower, Now, Reason, Status
 from ..features import History
 from ..recogniser import RoomModel
+from ..tree import Tree
 
 _SETTLING = 10.0
+_SURELY_EMPTY = 2.0  # A sensor that has just come online needs a moment to see anyone.
 _REASONS = {
     Status.ACTIVE: Reason.CHANGED,
     Status.IDLE: Reason.FINISHED,
@@ -35,13 +37,14 @@ class LiveRoom:
         self._episode: Episode | None = None
         self._settled_at = time
 
-    def adopt(self, model: RoomModel | None, history: History, time: float) -> None:
+    def adopt(self, model: RoomModel | None, history: History, tree: Tree, time: float) -> None:
         """Go on with this model. If it is new, an activity that it also sees carries on undisturbed."""
         if model is self._model:
             return
+        if model and self.now.activity and self.now.activity not in model.ids:
+            self.now = msgspec.structs.replace(self.now, activity=tree.resolve(self.now.activity))
         self._model, self._follower = model, Follower(model, history, time, self.now) if model else None
-        if self.now.status is not Status.EMPTY:
-            self._settled_at = time + _SETTLING
+        self._settled_at = time + _SETTLING
 
     def advance(self, until: float) -> Iterator[Change]:
         for time, now in self._follower.advance(until) if self._follower else ():
@@ -49,7 +52,7 @@ class LiveRoom:
 
     def change(self, time: float, now: Now) -> Change:
         before, self.now = self.now, now
-        if now.status is Status.EMPTY:
+        if before.status is Status.EMPTY and time - self.since >= _SURELY_EMPTY:
             self._settled_at = time
         elif before.status is Status.OFFLINE:
             self._settled_at = time + _SETTLING
@@ -57,7 +60,7 @@ class LiveRoom:
             return Change()
         # Just after an outage or a new model, it is the engine's view that changes, not what people do.
         witnessed = time >= self._settled_at
-        reason = _REASONS[now.status] if witnessed or now.status is Status.OFFLINE else Reason.RELEARNED
+        reason = _REASONS[now.status] if witnessed or now.status in (Status.OFFLINE, Status.EMPTY) else Reason.RELEARNED
         ended = self._episode and msgspec.structs.replace(self._episode, end=time, reason=reason)
         self._episode = Episode(secrets.token_hex(8), self.id, now.activity, now.zone, time) if now.activity else None
         self.since = time

@@ -64,6 +64,10 @@ class Examples:
     def answered(self) -> np.ndarray:
         return np.asarray(self.answer != UNKNOWN)
 
+    @property
+    def empty(self) -> np.ndarray:
+        return np.asarray((self.answer == UNKNOWN) & (self._candidate == UNKNOWN))
+
     def direct_targets(self, said: np.ndarray) -> Targets:
         """Only what answers say themselves. Each answer weighs one, however long."""
         ticks_each = np.bincount(self.answer + 1)[self.answer + 1]
@@ -81,7 +85,7 @@ class Examples:
         inferred = self._candidate != UNKNOWN
         classes[inferred] = winners[self._candidate[inferred]]
         weights[inferred] = trust[self._candidate[inferred]] * taught.sum() / max(inferred.sum(), 1)
-        empty = ~inferred & ~self.answered
+        empty = self.empty
         classes[empty] = self.activities.ids.index(NOTHING)
         weights[empty] = _EMPTY_WEIGHT * taught.sum() / max(empty.sum(), 1)
         return Targets(np.where(weights > 1e-9, classes, UNKNOWN), weights)

@@ -5,12 +5,14 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from ..features import Evidence, Observer, Spans
+from ..features import Observer, Spans
 from ..moments import PAUSE, squared_distances
 from .ensemble import Inputs
+from .examples import UNKNOWN, Examples
 
 _MOST_KEPT = 400
-_FEWEST_ANSWERS = 2
+_MOMENT = 10.0
+_DRIFT = 3.0
 _MARGIN = 1.5
 
 
@@ -21,14 +23,19 @@ class Experience(msgspec.Struct, eq=False):
     limit: float
 
     @classmethod
-    def of(cls, features: np.ndarray, answer: np.ndarray) -> Self | None:
-        """The limit comes from how far each answer lies from all the others."""
-        rows = np.random.default_rng(0).permutation(len(features))[:_MOST_KEPT]
-        known, answer = features[rows], answer[rows]
-        if len(set(answer)) < _FEWEST_ANSWERS:
+    def of(cls, features: np.ndarray, ticks: np.ndarray, answer: np.ndarray) -> Self | None:
+        """The limit is the lesser of how far answers lie from each other, and how far a room drifts in seconds."""
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(answer != UNKNOWN))[:_MOST_KEPT]
+        if not len(rows):
             return None
+        known, answer = features[rows], answer[rows]
         apart = np.where(answer[:, None] == answer, np.inf, squared_distances(known, known)).min(axis=1)
-        return cls(known, _MARGIN * float(np.quantile(apart, 0.9)) + 1)
+        order = np.argsort(ticks)
+        later = order[np.searchsorted(ticks[order], ticks + _MOMENT).clip(max=len(ticks) - 1)]
+        soon = (ticks[later] - ticks >= _MOMENT) & (ticks[later] - ticks < 3 * _MOMENT)
+        drift = ((features - features[later]) ** 2).sum(axis=1)[soon] if soon.any() else np.array([np.inf])
+        limit = min(_MARGIN * np.quantile(apart, 0.9, method="lower"), _DRIFT * np.quantile(drift, 0.5, method="lower"))
+        return cls(known, float(limit) + 1)
 
     def strangeness(self, features: np.ndarray) -> np.ndarray:
         return np.asarray(squared_distances(features, self.known).min(axis=1) / self.limit)
@@ -40,14 +47,14 @@ class Familiarity(msgspec.Struct, eq=False):
     """The entities that no answer has seen in use."""
 
     @classmethod
-    def of(cls, observer: Observer, inputs: Inputs, ticks: np.ndarray, answer: np.ndarray) -> Self:
-        """From the answered ticks, and the answer of each."""
-        sensors = {
-            id: experience
-            for id in observer.layout.modalities
-            if (experience := Experience.of(inputs.scaled[id][inputs.present[id]], answer[inputs.present[id]]))
-        }
-        telling = [track for track in observer.tracks if track.profile.evidence is not Evidence.NEVER]
+    def of(cls, observer: Observer, examples: Examples, inputs: Inputs) -> Self:
+        sensors = {}
+        for id in observer.layout.modalities:
+            rows = inputs.present[id] & ~examples.empty
+            if experience := Experience.of(inputs.scaled[id][rows], examples.ticks[rows], examples.answer[rows]):
+                sensors[id] = experience
+        ticks = examples.ticks[examples.answered]
+        telling = [track for track in observer.tracks if track.profile.is_telling]
         return cls(sensors, [track.profile.id for track in telling if track.signs.since(ticks).min() > PAUSE])
 
     def is_strange(self, observer: Observer, inputs: Inputs, ticks: np.ndarray) -> np.ndarray:

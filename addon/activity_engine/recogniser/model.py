@@ -60,3 +60,11 @@ class RoomModel(msgspec.Struct, eq=False):
     layout: Layout
     recogniser: Recogniser | None = None
     reliability: dict[str, Reliability] = {}
+    unusable_answers: int = 0
+    """Those about times for which no sensor data is stored."""
+
+    @property
+    def ids(self) -> set[str]:
+        """The zones and activities that it can report."""
+        ensembles = [self.recogniser.zones, self.recogniser.activities] if self.recogniser else []
+        return {id for ensemble in ensembles for id in ensemble.classes} - {NOTHING}

@@ -20,11 +20,12 @@ _SPARE_PATIENCE = 1.5
 
 def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
     examples = Examples(observer, labels)
+    unusable = int(np.count_nonzero(~examples.usable))
     if not examples.usable.any():
-        return RoomModel(observer.layout)
+        return RoomModel(observer.layout, unusable_answers=unusable)
     blocks = observer.features(examples.ticks)
     scales = {source: Scale.of(block) for source, block in blocks.items()}
-    inputs, answered = Inputs.of(blocks, scales), examples.answered
+    inputs = Inputs.of(blocks, scales)
     zone_experts = fit_experts(inputs, examples.direct_targets(examples.zones.said))
     experts = fit_experts(inputs, examples.activity_targets(examples.usable))
     factors, reliability = validate(examples, inputs)
@@ -36,9 +37,9 @@ def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
         Ensemble(examples.activities.ids, list(experts.values())),
         _repertoire(examples),
         _patience(examples, observer),
-        Familiarity.of(observer, inputs[answered], examples.ticks[answered], examples.answer[answered]),
+        Familiarity.of(observer, examples, inputs),
     )
-    return RoomModel(observer.layout, recogniser, reliability)
+    return RoomModel(observer.layout, recogniser, reliability, unusable)
 
 
 def _repertoire(examples: Examples) -> np.ndarray:

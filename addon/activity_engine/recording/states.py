@@ -1,8 +1,10 @@
 """The history of one Home Assistant entity."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import groupby
+from operator import eq, itemgetter
 from typing import Self
 
 import msgspec
@@ -40,10 +42,8 @@ class StateLog(msgspec.Struct, eq=False):
         times = np.array(t, np.float64)
         numbers = np.array([value if isinstance(value, float) else np.nan for value in values])
         words = np.array([value if isinstance(value, str) else "" for value in values], str)
-        # Of rows that share a time the last one counts. Sorting by value too keeps row order out of it.
-        order = np.lexsort((numbers, words, times))
-        order = order[np.diff(times[order], append=np.inf) > 0]
-        return cls(times[order], numbers[order], words[order])
+        log = cls(times, numbers, words)[np.lexsort((numbers, words, times))]
+        return log if np.diff(log.t).all() else cls.of(*zip(*_untie(log.rows()), strict=True))
 
     def __len__(self) -> int:
         return len(self.t)
@@ -68,3 +68,13 @@ class StateLog(msgspec.Struct, eq=False):
     def since(self, start: float) -> Self:
         """From the state that held at `start`."""
         return self[max(int(np.searchsorted(self.t, start, "right")) - 1, 0) :]
+
+
+def _untie(rows: list[tuple[float, StateValue]]) -> Iterator[tuple[float, StateValue]]:
+    """Times rounded to seconds make `on` and `off` tie. In either order, that was a pulse from the state before."""
+    held: StateValue = None
+    for time, tied in groupby(rows, itemgetter(0)):
+        values = dict.fromkeys(value for _, value in tied)
+        for place, value in enumerate(sorted(values, key=partial(eq, held))):
+            yield time + place * 1e-5, value
+        held = value

@@ -1,6 +1,8 @@
 """Times: Unix seconds inside the engine, ISO 8601 outside."""
 
+import re
 from datetime import UTC, datetime
+from functools import partial
 
 from dateutil import parser
 
@@ -27,10 +29,13 @@ def format_time(seconds: float) -> str:
 
 
 def _parse_other_spelling(text: str) -> datetime:
+    # dateutil would take UTC+2 for two hours behind, as POSIX does and people do not.
+    spelled = re.sub(r"(GMT|UTC) ?(?=[+-])", "", text)
     # Two readings that assume different things agree only if the text leaves nothing to assume.
+    parse = partial(parser.parse, tzinfos=lambda _, offset: offset)  # A name such as EST alone is no offset.
     try:
-        one = parser.parse(text, default=datetime.fromisoformat("2000-01-01"))
-        other = parser.parse(text, default=datetime.fromisoformat("2004-03-03"), dayfirst=not text[:4].isdigit())
+        one = parse(spelled, default=datetime.fromisoformat("2000-01-01"))
+        other = parse(spelled, default=datetime.fromisoformat("2004-03-03"), dayfirst=not text[:4].isdigit())
     except (ValueError, OverflowError):
         raise InputError(f"{text[:40]!r} is not a time; write it like {_EXAMPLE}") from None
     if one != other:

@@ -1,10 +1,12 @@
 """The sensors' history: added in batches, read in bounded parts, and kept under a cap."""
 
+import logging
 import zlib
 from collections.abc import Iterator
 
 import numpy as np
 
+from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Modality
 from sensor_bridge.packing import pack, unpack
 
@@ -14,6 +16,7 @@ from .database import Database
 
 _MINUTE = 60
 _DAY = 86_400
+_MOST_ANSWERED_MINUTES = 1500
 _SIZE_PRAGMAS = "page_count", "freelist_count", "page_size"
 
 _PRUNE_SIGNALS = """
@@ -26,6 +29,8 @@ _PRUNE_STATES = """
     DELETE FROM states WHERE t >= :start AND t < :end
     AND t < (SELECT max(t) FROM states AS later WHERE later.entity = states.entity AND later.t < :end)
     AND NOT EXISTS (SELECT 1 FROM answers WHERE answers.start < :end + :memory AND answers.end > :start - :margin)"""
+
+_LOG = logging.getLogger(__name__)
 
 
 class Archive:
@@ -82,10 +87,8 @@ class Archive:
             self._sql.execute("INSERT INTO watches VALUES (?, ?, ?)", (entity, min(starts), max(ends)))
 
     def _add_minute(self, sensor: str, start: int, signals: Signals) -> None:
-        query = "SELECT packed FROM signals WHERE (sensor, start) = (?, ?)"
-        stored = [packed for (packed,) in self._sql.execute(query, (sensor, start))]
-        packed = zlib.compress(pack(Signals.join([*map(_unpack, stored), signals])), 1)
-        if [packed] != stored:
+        stored = self._stored(sensor, start)
+        if (packed := zlib.compress(pack(Signals.join([*_unpack(stored), signals])), 1)) != stored:
             self._sql.execute("REPLACE INTO signals VALUES (?, ?, ?)", (sensor, start, packed))
 
     def _spans_to_read(self, entity: str, answered: Spans, seconds: float) -> Spans:
@@ -107,10 +110,22 @@ class Archive:
         rows = self._sql.execute("SELECT start FROM signals WHERE sensor = ? ORDER BY start", (sensor,))
         starts = np.array([start for (start,) in rows], int)
         latest = np.arange(len(starts)) >= len(starts) - seconds / _MINUTE
-        wanted = starts[latest | (answered.until(starts - LEAD_IN) <= _MINUTE + 2 * LEAD_IN)]
-        query = "SELECT packed FROM signals WHERE (sensor, start) = (?, ?)"
-        return [_unpack(self._sql.execute(query, (sensor, start)).fetchone()[0]) for start in wanted.tolist()]
+        older = starts[~latest & (answered.until(starts - LEAD_IN) <= _MINUTE + 2 * LEAD_IN)]
+        if len(older) > _MOST_ANSWERED_MINUTES:
+            # Hours of one answer add little to its first minutes, and every answer must keep some.
+            older = older[np.sort(np.argsort(answered.age(older + _MINUTE + LEAD_IN))[:_MOST_ANSWERED_MINUTES])]
+        minutes = (self._stored(sensor, start) for start in np.append(older, starts[latest]).tolist())
+        return [signals for stored in minutes for signals in _unpack(stored)]
+
+    def _stored(self, sensor: str, start: int) -> bytes:
+        row = self._sql.execute("SELECT packed FROM signals WHERE (sensor, start) = (?, ?)", (sensor, start)).fetchone()
+        return bytes(row[0]) if row else b""
 
 
-def _unpack(packed: bytes) -> Signals:
-    return unpack(zlib.decompress(packed), Signals)
+def _unpack(packed: bytes) -> list[Signals]:
+    """A minute that is damaged is a gap in the history, not the end of all learning."""
+    try:
+        return [unpack(zlib.decompress(packed), Signals)] if packed else []
+    except (zlib.error, InputError) as error:
+        _LOG.warning("Leaving out a damaged minute of history: %s", error)
+        return []

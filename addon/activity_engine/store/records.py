@@ -36,7 +36,7 @@ class Records:
     def save_tree(self, tree: Tree) -> None:
         self._sql.executemany(
             "INSERT INTO nodes VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET name = excluded.name, merged_into = excluded.merged_into",
+            "ON CONFLICT DO UPDATE SET room = excluded.room, name = excluded.name, merged_into = excluded.merged_into",
             map(astuple, tree.nodes.values()),
         )
 
@@ -49,6 +49,13 @@ class Records:
         rows = [(room, *astuple(label)) for room, label in dict.fromkeys(labels)]
         self._sql.executemany("DELETE FROM answers WHERE (room, start, end) = (?, ?, ?)", [row[:3] for row in rows])
         self._sql.executemany("INSERT INTO answers VALUES (?, ?, ?, ?, ?)", rows)
+
+    def move_room(self, old: str, new: str) -> None:
+        tree = self.tree()
+        tree.move_room(old, new)
+        self.save_tree(tree)
+        for table in ("answers", "episodes"):
+            self._sql.execute(f"UPDATE {table} SET room = ? WHERE room = ?", (new, old))
 
     def add_episodes(self, episodes: Iterable[Episode]) -> None:
         self._sql.executemany("INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?)", map(astuple, episodes))

@@ -8,6 +8,8 @@ import numpy as np
 
 from sensor_bridge.frames import Frames
 
+from ..background import Background
+
 Values = dict[str, np.ndarray]
 
 
@@ -17,6 +19,8 @@ class Reader(ABC):
 
     rhythms: ClassVar[tuple[str, ...]] = ()
     """The motions whose rhythm becomes signals too."""
+
+    background: Background | None = None
 
     @abstractmethod
     def read(self, frames: Frames, x: np.ndarray) -> Values:

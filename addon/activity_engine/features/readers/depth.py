@@ -10,6 +10,7 @@ from ..background import Background
 from .base import Change, Reader, Values
 from .shapes import grid_outline
 
+_REACH = 10.0
 _CELLS = (1, 2)
 
 
@@ -17,12 +18,12 @@ class DepthReader(Reader):
     motions: ClassVar = {"body": ("x", "y"), "distance": ("distance",)}
 
     def __init__(self) -> None:
-        self._background = Background(faintest=0.15, stillness=20 * 60)
+        self.background: Background = Background(faintest=0.15, stillness=20 * 60, void=-_REACH)
         self._change = Change()
 
     def read(self, frames: Frames, x: np.ndarray) -> Values:
         depth = np.where(x > 0, x, np.nan)
-        nearer, threshold = self._background.subtract(frames.t, -depth)
+        nearer, threshold = self.background.subtract(frames.t, -depth)
         body = nearer > threshold
         cells = body.sum(axis=_CELLS)
         distance = np.where(body, depth, 0).sum(axis=_CELLS) / cells

@@ -19,11 +19,11 @@ class DopplerReader(Reader):
     rhythms = ("speed", "energy")
 
     def __init__(self) -> None:
-        self._background = Background(faintest=0.1, stillness=20 * 60)
+        self.background: Background = Background(faintest=0.1, stillness=20 * 60)
 
     def read(self, frames: Frames, x: np.ndarray) -> Values:
         pooled = np.fmax.reduceat(x, np.arange(0, x.shape[1], -(-x.shape[1] // _MOST_RANGE_BINS)), axis=1)
-        excess, threshold = self._background.subtract(frames.t, pooled)
+        excess, threshold = self.background.subtract(frames.t, pooled)
         ranges, speeds = pooled.shape[1:]
         distance, speed = np.meshgrid(
             np.arange(ranges) / ranges, (np.arange(speeds) - speeds // 2) / (speeds / 2), indexing="ij"

@@ -10,6 +10,7 @@ from ..background import Background
 from .base import Change, Reader, Values
 from .shapes import outline
 
+_REACH = 12.0
 _TOUCHING = 0.5  # Metres from a wall or a counter.
 
 
@@ -18,13 +19,13 @@ class LidarReader(Reader):
     rhythms = ("body",)
 
     def __init__(self) -> None:
-        self._background = Background(faintest=0.12, stillness=20 * 60)
+        self.background: Background = Background(faintest=0.12, stillness=20 * 60, void=-_REACH)
         self._change = Change()
 
     def read(self, frames: Frames, x: np.ndarray) -> Values:
         assert frames.angles is not None
         ranges = np.where(x > 0, x, np.nan)
-        nearer, threshold = self._background.subtract(frames.t, -ranges)
+        nearer, threshold = self.background.subtract(frames.t, -ranges)
         deviates = nearer > threshold
         # A lone beam is the flicker at an object's edge.
         body = deviates & (np.roll(deviates, 1, axis=1) | np.roll(deviates, -1, axis=1))

@@ -12,6 +12,7 @@ from .shapes import blur, grid_outline
 
 _HOT = 42.0  # °C: hotter than skin.
 _COLD = -4.0  # °C from the room's temperature.
+_COOLED = 0.3
 _CELLS = (1, 2)
 
 
@@ -19,8 +20,9 @@ class ThermalReader(Reader):
     motions: ClassVar = {"body": ("x", "y"), "warmth": ("warmth",)}
 
     def __init__(self) -> None:
-        self._background = Background(faintest=0.3, stillness=3 * 3600)
+        self.background: Background = Background(faintest=0.3, stillness=3 * 3600)
         self._change = Change()
+        self._cooling = np.empty(0)
 
     def read(self, frames: Frames, x: np.ndarray) -> Values:
         # Measuring from the room's own temperature takes the seasons out.
@@ -29,8 +31,8 @@ class ThermalReader(Reader):
         relative = x - room[:, None, None]
         smooth = np.where(np.isnan(x), np.nan, blur(np.nan_to_num(relative)))
         hot, cold = x > _HOT, relative < _COLD
-        near_hot = blur(hot.astype(np.float32)) > 0
-        excess, threshold = self._background.subtract(frames.t, smooth, protected=near_hot)
+        near_hot = blur(self._hot_or_cooling(hot, relative < _COOLED)) > 0
+        excess, threshold = self.background.subtract(frames.t, smooth, protected=near_hot)
         warm = np.where(near_hot | ~(smooth > 0), 0, np.fmax(excess, 0))
         peak = warm.max(axis=_CELLS, keepdims=True)
         body = np.maximum(warm - np.maximum(threshold, peak / 3), 0)
@@ -54,3 +56,12 @@ class ThermalReader(Reader):
             values[f"{name}_area"] = np.sqrt(cells.mean(axis=_CELLS))
             values[f"{name}_distance"] = np.hypot(spot["x"] - values["x"], spot["y"] - values["y"])
         return values
+
+    def _hot_or_cooling(self, hot: np.ndarray, cooled: np.ndarray) -> np.ndarray:
+        """A hob passes through the temperature of skin as it cools, and is no person then either."""
+        before = self._cooling if self._cooling.shape == hot.shape[1:] else 0
+        frame = np.arange(2, len(hot) + 2)[:, None, None]
+        last_hot, last_cooled = (np.maximum.accumulate(frame * cells) for cells in (hot, cooled))
+        cooling = (np.maximum(last_hot, before) > last_cooled).astype(np.float32)
+        self._cooling = cooling[-1]
+        return np.asarray(cooling)

@@ -1,0 +1,28 @@
+"""Files in the data folder that can be lost at no cost but time."""
+
+import zlib
+from pathlib import Path
+from typing import TypeVar
+
+from sensor_bridge.errors import InputError
+from sensor_bridge.packing import pack, unpack
+
+from . import __version__
+
+T = TypeVar("T")
+
+
+def load(folder: Path, name: str, kind: type[T]) -> T | None:
+    """None if the file is missing, damaged or from another version."""
+    try:
+        version, packed = unpack(zlib.decompress((folder / "cache" / name).read_bytes()), tuple[str, bytes])
+        return unpack(packed, kind) if version == __version__ else None
+    except (OSError, zlib.error, InputError):
+        return None
+
+
+def save(folder: Path, name: str, value: object) -> None:
+    draft = folder / "cache" / f"{name}.draft"
+    draft.parent.mkdir(0o700, exist_ok=True)
+    draft.write_bytes(zlib.compress(pack((__version__, pack(value))), 1))
+    draft.replace(draft.with_name(name))
