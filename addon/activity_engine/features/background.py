@@ -8,7 +8,8 @@ _DRIFT_SECONDS = 60.0
 _UNCOVERED_SECONDS = 30.0
 _FIRST_LOOK_TICKS = 8
 _NOISE_WIDTHS = 4.5  # Median absolute deviations: three standard deviations.
-_CREEP_SECONDS = 3.0
+_CREEP_SECONDS = 8.0
+_SUDDEN = 0.8
 
 
 class Background:
@@ -74,7 +75,7 @@ class Background:
     def _watch(self, excess: np.ndarray, known: np.ndarray) -> None:
         """Notes arrivals and movement. Either takes two cells, as one may flicker."""
         threshold = self._threshold
-        jumped = np.count_nonzero(excess - self._quick > 1.25 * threshold) > 1
+        jumped = np.count_nonzero(excess - self._quick > _SUDDEN * threshold) > 1
         self._arrived = bool(jumped or (self._arrived and (excess > threshold).any()))
         self._quick += 0.1 * (excess - self._quick) * known
         self._slow += 0.02 * (self._quick - self._slow)
