@@ -17,7 +17,7 @@ _PRESENCE = {"motion", "occupancy", "presence"}
 # Lights and switches are left out: automations drive them, so they would tell the engine its own output.
 TELLING_CLASSES: dict[str, set[str]] = {
     Platform.BINARY_SENSOR: {*_OPENINGS, *_PRESENCE, "moving", "power", "running", "sound", "vibration"},
-    Platform.SENSOR: {"distance", "humidity", "power", "sound_pressure", "volume_flow_rate"},
+    Platform.SENSOR: {"distance", "humidity", "power", "sound_pressure", "speed", "volume_flow_rate"},
 }
 
 # How words for bedrooms and bathrooms begin, without accents, in the commonest languages, and their icons.
