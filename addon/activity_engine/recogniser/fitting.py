@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,12 @@ from .examples import UNKNOWN, Targets
 
 ExpertKey = tuple[tuple[str, ...], str]
 
-_MOST_PER_CLASS = 800
+_MOST_PER_CLASS = 400
 _BALANCE = 0.8  # Short of full balance, as a rare class may be a wrong answer.
 _ALWAYS = 0.9
 
 
-def fit_experts(inputs: Inputs, targets: Targets) -> dict[ExpertKey, Expert]:
+def fit_experts(inputs: Inputs, targets: Targets, trees: int = 32) -> dict[ExpertKey, Expert]:
     """A forest and a linear model for each sensor, and for all together. Together counts as much as the rest."""
     known, experts = targets.classes != UNKNOWN, {}
     for sources, weight in _panels(list(inputs.scaled)) if known.any() else ():
@@ -31,7 +32,7 @@ def fit_experts(inputs: Inputs, targets: Targets) -> dict[ExpertKey, Expert]:
         if len(rows := np.flatnonzero(known & inputs.have(needs))):
             classes, y = np.unique(targets.classes[rows], return_inverse=True)
             x, y, weights = _balanced(inputs.table(sources)[rows], y, targets.weights[rows])
-            for kind, fit in {"forest": _forest, "linear": _linear}.items():
+            for kind, fit in {"forest": partial(_forest, trees), "linear": _linear}.items():
                 classifier = fit(x, y, weights) if len(classes) > 1 else _certain(x)
                 experts[tuple(sources), kind] = Expert(sources, needs, classes, classifier, weight)
     return experts
@@ -70,8 +71,8 @@ def _linear(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Classifier:
     return Linear(slopes.astype(np.float32), bias.astype(np.float32))
 
 
-def _forest(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Classifier:
-    model = ExtraTreesClassifier(32, max_depth=12, min_samples_leaf=3, random_state=0)
+def _forest(trees: int, x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Classifier:
+    model = ExtraTreesClassifier(trees, max_depth=12, min_samples_leaf=3, random_state=0)
     return flatten(model.fit(x, y, weights))
 
 
