@@ -1,6 +1,8 @@
 """Classifiers of single sensors and of all together, and their soft vote."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 from typing import Self
 
 import msgspec
@@ -43,10 +45,11 @@ class Inputs:
         return type(self)(scaled, present)
 
     def table(self, sources: Sequence[str]) -> np.ndarray:
-        return np.hstack([*(self.scaled[s] for s in sources), *(self.present[s][:, None] for s in sources)])
+        columns = [*(self.scaled[s] for s in sources), *(self.present[s][:, None] for s in sources)]
+        return np.concatenate(columns, axis=1)
 
     def have(self, sources: Sequence[str]) -> np.ndarray:
-        return np.asarray(np.all([np.ones(len(self), bool), *(self.present[s] for s in sources)], axis=0))
+        return reduce(and_, (self.present[source] for source in sources), np.ones(len(self), bool))
 
 
 class Expert(msgspec.Struct, eq=False):

@@ -1,7 +1,7 @@
 """Fits experts with scikit-learn and imbalanced-learn, and keeps only their arrays."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ _ALWAYS = 0.9
 
 def fit_experts(inputs: Inputs, targets: Targets, trees: int = 32) -> dict[ExpertKey, Expert]:
     """A forest and a linear model for each sensor, and for all together. Together counts as much as the rest."""
+    fits: dict[str, Callable[..., Classifier]] = {"forest": partial(_forest, trees), "linear": _linear}
     known, experts = targets.classes != UNKNOWN, {}
     for sources, weight in _panels(list(inputs.scaled)) if known.any() else ():
         # A source that comes and goes tells something by its absence. One that was always there is needed.
@@ -32,7 +33,7 @@ def fit_experts(inputs: Inputs, targets: Targets, trees: int = 32) -> dict[Exper
         if len(rows := np.flatnonzero(known & inputs.have(needs))):
             classes, y = np.unique(targets.classes[rows], return_inverse=True)
             x, y, weights = _balanced(inputs.table(sources)[rows], y, targets.weights[rows])
-            for kind, fit in {"forest": partial(_forest, trees), "linear": _linear}.items():
+            for kind, fit in fits.items():
                 classifier = fit(x, y, weights) if len(classes) > 1 else _certain(x)
                 experts[tuple(sources), kind] = Expert(sources, needs, classes, classifier, weight)
     return experts

@@ -2,7 +2,7 @@
 
 from sensor_bridge.frames import Modality
 
-from .base import Reader, Values
+from .base import Reader
 from .depth import DepthReader
 from .doppler import DopplerReader
 from .imu import ImuReader
@@ -21,4 +21,4 @@ READERS: dict[Modality, type[Reader]] = {
     Modality.THERMAL: ThermalReader,
 }
 
-__all__ = ["READERS", "Values"]
+__all__ = ["READERS"]
