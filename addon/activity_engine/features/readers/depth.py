@@ -8,7 +8,7 @@ from sensor_bridge.frames import Frames
 
 from ..background import Background
 from .base import Change, Reader, Values
-from .shapes import grid_outline
+from .shapes import grid_outline, regions
 
 _REACH = 10.0
 _CELLS = (1, 2)
@@ -32,6 +32,7 @@ class DepthReader(Reader):
         return {
             **grid_outline(body.astype(np.float32)),
             **{f"moving_{name}": value for name, value in grid_outline(change**2).items()},
+            **{f"motion_{name}": np.log(value + 0.01) for name, value in regions(change).items()},
             "present": cells >= max(2, x[0].size // 100),
             "area": np.sqrt(cells / x[0].size),
             "distance": distance,

@@ -33,6 +33,14 @@ def grid_outline(weights: np.ndarray) -> Values:
     return outline(weights.reshape(len(weights), -1), x, y)
 
 
+def regions(grids: np.ndarray, across: int = 4) -> Values:
+    """The mean of each region of a coarse map, named by its row and column."""
+    for axis in (1, 2):
+        firsts = np.arange(across) * grids.shape[axis] // across
+        grids = np.add.reduceat(grids, firsts, axis=axis) * min(1, across / grids.shape[axis])
+    return {f"{row}_{column}": grids[:, row, column] for row, column in np.ndindex(across, across)}
+
+
 def blur(grids: np.ndarray) -> np.ndarray:
     """Each cell averaged with its neighbours, which lifts a faint body out of pixel noise."""
     padded = np.pad(grids, ((0, 0), (1, 1), (1, 1)), "edge")
