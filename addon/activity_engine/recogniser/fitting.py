@@ -68,7 +68,7 @@ def _linear(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Classifier:
         model = LogisticRegression(C=30 / x.shape[1], tol=1e-3).fit(x, y, weights)
     slopes, bias = model.coef_.T, model.intercept_
     if len(bias) == 1:
-        slopes, bias = np.hstack([0 * slopes, slopes]), np.append(0, bias)
+        slopes, bias = np.hstack([0 * slopes, slopes]), np.hstack([0 * bias, bias])
     return Linear(slopes.astype(np.float32), bias.astype(np.float32))
 
 
