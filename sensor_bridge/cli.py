@@ -20,7 +20,7 @@ from sensor_bridge.drivers import all_drivers
 from sensor_bridge.errors import InputError
 from sensor_bridge.messages import Reading
 from sensor_bridge.recordings import read_recording, write_recording
-from sensor_bridge.tables import write_table
+from sensor_bridge.tables import show_table, write_table
 from sensor_bridge.uplink import Uplink
 
 app = typer.Typer(
@@ -49,20 +49,10 @@ def run(
 @app.command()
 def devices() -> None:
     """List what is plugged in, under each driver that might read it. Nothing is opened."""
-    header = ["driver", "address", "label"]
     rows = [
         [name, found.address, found.label] for name, driver in all_drivers().items() for found in driver.addresses()
     ]
-    if sys.stdout.isatty():
-        from rich import print as show
-        from rich.table import Column, Table
-
-        table = Table(*(Column(name, overflow="fold") for name in header), box=None)
-        for row in rows:
-            table.add_row(*row)
-        show(table)
-    else:
-        write_table(sys.stdout, header, rows)
+    show_table(["driver", "address", "label"], rows)
 
 
 @app.command()

@@ -1,7 +1,9 @@
 """CSV tables as people save them: any common separator, a title above the header, empty rows."""
 
 import csv
+import io
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -36,6 +38,21 @@ def write_table(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[str
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(header)
     writer.writerows([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows)
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """On standard output: a table on a terminal, UTF-8 CSV when piped."""
+    if not sys.stdout.isatty():
+        write_table(text := io.StringIO(), header, rows)
+        sys.stdout.buffer.write(text.getvalue().encode())
+        return
+    from rich.console import Console  # A running bridge has no use for these.
+    from rich.table import Column, Table
+
+    table = Table(*(Column(name, overflow="fold") for name in header), box=None)
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False, emoji=False, highlight=False).print(table)
 
 
 def _parse_rows(file: TextIO, required: Sequence[str], optional: Sequence[str], parse: Callable[..., T]) -> Iterator[T]:

@@ -8,6 +8,7 @@ import numpy as np
 import typer
 
 from sensor_bridge.errors import InputError
+from sensor_bridge.tables import show_table
 
 from ..answers import read_answers
 from ..episodes import replay
@@ -18,7 +19,7 @@ from ..recogniser import Reliability
 from ..recording import format_time, read_recording
 from ..tree import Kind, Tree
 from .access import open_home
-from .output import progress, say, show
+from .output import progress, say
 
 Data = Annotated[Path, typer.Option(metavar="DIR", help="The home's data folder.")]
 Source = Annotated[Path, typer.Argument(metavar="RECORDING", help="A recording's folder, or a history CSV.")]
@@ -61,7 +62,7 @@ def questions(data: Data, count: Annotated[int, typer.Option(min=0, max=MOST_QUE
     """List the moments that are most worth naming next."""
     with open_home(data) as home, progress("Finding key moments") as report:
         found = home.questions(count, report)
-    show(["start", "end", "room"], [(format_time(q.start), format_time(q.end), q.room) for q in found])
+    show_table(["start", "end", "room"], [(format_time(q.start), format_time(q.end), q.room) for q in found])
     if len(found) < count:
         say("There is nothing more to ask about until there is more history.")
 
@@ -76,7 +77,7 @@ def answer(file: Annotated[Path, typer.Argument(help="CSV of start,end,room,zone
         except InputError as error:
             raise InputError(f"{file}: {error}") from error
         knowledge = home.knowledge(report)
-    show(["room", "activity", "answers", "reliability", "note"], _standing(knowledge))
+    show_table(["room", "activity", "answers", "reliability", "note"], _standing(knowledge))
     say(f"Stored {len(answers)} answers.")
     for room, model in knowledge.models.items():
         if model.unusable_answers:
@@ -102,7 +103,7 @@ def recognize(recording: Source, data: Data) -> None:
             for start, end, now in replay(model, history):
                 rows.append((format_time(start), format_time(end), room, tree.name(now.zone), tree.name(now.activity)))
                 report((done + (end - history.start) / (history.end - history.start)) / len(taught))
-    show(["start", "end", "room", "zone", "activity"], sorted(rows))
+    show_table(["start", "end", "room", "zone", "activity"], sorted(rows))
 
 
 def _read_history(path: Path) -> History:

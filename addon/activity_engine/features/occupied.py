@@ -11,8 +11,10 @@ LEAD_IN = 30.0
 
 def occupied_time(history: History) -> History:
     """The history without the signals of empty rooms, or of wearables that lie about."""
+    if not history.signals:
+        return history
     signals = {id: one[one.present] for id, one in history.signals.items()}
-    for layout in survey(history).values():
+    for layout in [layout for layout in survey(history).values() if layout.is_fast]:
         signs = Observer(layout, history).signs()
         for id in layout.modalities:
             t = history.signals[id].t

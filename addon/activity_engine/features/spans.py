@@ -41,14 +41,14 @@ class Spans:
 
     def since(self, t: np.ndarray) -> np.ndarray:
         """Seconds since the latest span ended: zero within one, endless before the first."""
-        return np.asarray((t - np.append(-np.inf, self.end)[np.searchsorted(self.start, t, "right")]).clip(0))
+        return np.asarray((t - np.append(-np.inf, self.end)[self.count(t)]).clip(0))
 
     def age(self, t: np.ndarray) -> np.ndarray:
         """Seconds since the latest span began."""
-        return np.asarray(t - np.append(-np.inf, self.start)[np.searchsorted(self.start, t, "right")])
+        return np.asarray(t - np.append(-np.inf, self.start)[self.count(t)])
 
     def until(self, t: np.ndarray) -> np.ndarray:
-        """Seconds until the next span begins: zero within one. This looks ahead, so it is for teaching only."""
+        """Seconds until the next span begins: zero within one. This looks ahead of `t`."""
         return np.asarray((np.append(self.start, np.inf)[np.searchsorted(self.end, t)] - t).clip(0))
 
     def count(self, t: np.ndarray) -> np.ndarray:
