@@ -49,54 +49,54 @@ class Outline:
 class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._database = Database(folder / DATABASE)
-        self._records, self._archive = Records(self._database), Archive(self._database)
-        with self._database.transaction():
-            if not self._records.fact("id", str, ""):
-                self._records.set_fact("id", secrets.token_hex(16))
+        self.database = Database(folder / DATABASE)
+        self.records, self.archive = Records(self.database), Archive(self.database)
+        with self.database.transaction():
+            if not self.records.fact("id", str, ""):
+                self.records.set_fact("id", secrets.token_hex(16))
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def outline(self) -> Outline:
-        with self._database.transaction():
-            settings = self._records.fact("settings", Settings, Settings())
+        with self.database.transaction():
+            settings = self.records.fact("settings", Settings, Settings())
             sensors, _ = combine_radars(self._recorded_sensors() + settings.entities)
             rooms = {room: room for room in by_room(sensors)} | {room.id: room.name for room in settings.rooms}
-            id, edition = (self._records.fact(name, str, "") for name in ("id", "edition"))
-            return Outline(id, settings, sensors, rooms, self._records.tree(), edition)
+            id, edition = (self.records.fact(name, str, "") for name in ("id", "edition"))
+            return Outline(id, settings, sensors, rooms, self.records.tree(), edition)
 
     def labels(self) -> dict[str, list[Label]]:
         """Each room's answers, with merged activities as one."""
-        with self._database.transaction():
+        with self.database.transaction():
             outline = self.outline()
-            return {room: list(map(outline.tree.resolve_label, self._records.labels(room))) for room in outline.rooms}
+            return {room: list(map(outline.tree.resolve_label, self.records.labels(room))) for room in outline.rooms}
 
     def history(self, labels: Iterable[Label], state_seconds: float, signal_seconds: float) -> History:
-        with self._database.transaction():
-            return self._archive.read(self.outline().sensors, spans_of(list(labels)), state_seconds, signal_seconds)
+        with self.database.transaction():
+            return self.archive.read(self.outline().sensors, spans_of(list(labels)), state_seconds, signal_seconds)
 
     def import_history(self, history: History) -> None:
-        with self._database.transaction():
-            before = self._database.sql.total_changes
+        with self.database.transaction():
+            before = self.database.sql.total_changes
             self.add_sensors(history.sensors)
             self.record(history, [])
-            if self._database.sql.total_changes > before:
+            if self.database.sql.total_changes > before:
                 self.new_edition()
 
     def record(self, history: History, episodes: Sequence[Episode]) -> None:
-        with self._database.transaction():
-            self._archive.add(history)
-            self._records.add_episodes(episodes)
-            self._archive.prune(STORAGE_CAP)
+        with self.database.transaction():
+            self.archive.add(history)
+            self.records.add_episodes(episodes)
+            self.archive.prune(STORAGE_CAP)
 
     def new_edition(self) -> None:
-        with self._database.transaction():
-            self._records.set_fact("edition", secrets.token_hex(8))
+        with self.database.transaction():
+            self.records.set_fact("edition", secrets.token_hex(8))
 
     def add_sensors(self, sensors: Iterable[Sensor]) -> None:
         """What is known of a sensor stays, where the new description is silent."""
-        with self._database.transaction():
+        with self.database.transaction():
             outline = self.outline()
             rooms = {name_key(key): id for id, name in outline.rooms.items() for key in (name, id)}
             known = {sensor.id: sensor for sensor in self._recorded_sensors()}
@@ -107,12 +107,12 @@ class Home:
                 told = {field: value for field, value in msgspec.structs.asdict(sensor).items() if value}
                 told["room"] = rooms.get(name_key(sensor.room), sensor.room) or old.room
                 known[sensor.id] = msgspec.structs.replace(old, **told)
-            self._records.set_fact("sensors", list(known.values()))
+            self.records.set_fact("sensors", list(known.values()))
             self._follow_rooms(outline)
 
     def configure(self, changes: Mapping[str, object]) -> None:
         """Replace some settings. Entities and devices that are left out stop being used; their history stays."""
-        with self._database.transaction():
+        with self.database.transaction():
             outline = self.outline()
             old = outline.settings
             try:
@@ -123,28 +123,28 @@ class Home:
             dropped = before - after
             gone = {(device.id, device.room) for device in old.devices} - {(d.id, d.room) for d in new.devices}
             dropped |= {f"{device}_{modality}" for device, _ in gone for modality in Modality}
-            self._records.set_fact("sensors", [s for s in self._recorded_sensors() if s.id not in dropped])
-            self._records.set_fact("settings", new)
+            self.records.set_fact("sensors", [s for s in self._recorded_sensors() if s.id not in dropped])
+            self.records.set_fact("settings", new)
             self._follow_rooms(outline)
 
     def answer(self, answers: Sequence[Answer]) -> None:
-        with self._database.transaction():
+        with self.database.transaction():
             outline = self.outline()
             placed = [msgspec.structs.replace(answer, room=outline.find_room(answer.room)) for answer in answers]
-            self._records.add_labels([(answer.room, outline.tree.label(answer)) for answer in placed])
-            self._records.save_tree(outline.tree)
+            self.records.add_labels([(answer.room, outline.tree.label(answer)) for answer in placed])
+            self.records.save_tree(outline.tree)
 
     def rename(self, id: str, name: str) -> None:
-        with self._database.transaction():
-            tree = self._records.tree()
+        with self.database.transaction():
+            tree = self.records.tree()
             tree.rename(id, name)
-            self._records.save_tree(tree)
+            self.records.save_tree(tree)
 
     def merge(self, id: str, into: str) -> None:
-        with self._database.transaction():
-            tree = self._records.tree()
+        with self.database.transaction():
+            tree = self.records.tree()
             tree.merge(id, into)
-            self._records.save_tree(tree)
+            self.records.save_tree(tree)
 
     def _follow_rooms(self, before: Outline) -> None:
         """Keep what was taught when a recording's room turns out to be an area, or unplaced sensors find theirs."""
@@ -157,10 +157,10 @@ class Home:
         if len(found) == 1 and WHOLE_HOME not in now.rooms:
             moves[WHOLE_HOME] = found.pop()
         for old, new in moves.items():
-            self._records.move_room(old, new)
+            self.records.move_room(old, new)
         moved = [msgspec.structs.replace(s, room=moves.get(s.room, s.room)) for s in self._recorded_sensors()]
-        self._records.set_fact("sensors", moved)
+        self.records.set_fact("sensors", moved)
 
     def _recorded_sensors(self) -> list[Sensor]:
         """Those known from recordings and bridges, rather than chosen in Home Assistant."""
-        return self._records.fact("sensors", list[Sensor], [])
+        return self.records.fact("sensors", list[Sensor], [])

@@ -4,7 +4,6 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 
 from sensor_bridge.errors import InputError
@@ -12,17 +11,15 @@ from sensor_bridge.tables import show_table
 
 from ..answers import read_answers
 from ..episodes import replay
-from ..features import READERS, History, Layout, digest, occupied_time
+from ..features import History, Layout, occupied_time
 from ..learning import Knowledge
 from ..moments import MOST_QUESTIONS
 from ..recogniser import Reliability
-from ..recording import format_time, read_recording
+from ..recording import format_time
 from ..tree import Kind, Tree
 from .access import open_home
+from .arguments import Data, Source, read_history
 from .output import progress, say
-
-Data = Annotated[Path, typer.Option(metavar="DIR", help="The home's data folder.")]
-Source = Annotated[Path, typer.Argument(metavar="RECORDING", help="A recording's folder, or a history CSV.")]
 
 app = typer.Typer(
     help="Find, name and recognise the activities in a home.",
@@ -51,7 +48,7 @@ def serve(
 @app.command("import")
 def import_recording(recording: Source, data: Data) -> None:
     """Add a recording to the home's history."""
-    history = occupied_time(_read_history(recording))
+    history = occupied_time(read_history(recording))
     with open_home(data, create=True) as home, progress("Storing"):
         home.import_history(history)
     say(f"Imported {len(history.sensors)} sensors, {format_time(history.start)} to {format_time(history.end)}.")
@@ -87,7 +84,7 @@ def answer(file: Annotated[Path, typer.Argument(help="CSV of start,end,room,zone
 @app.command()
 def recognize(recording: Source, data: Data) -> None:
     """List a recording's episodes as the entities would have shown them."""
-    history = _read_history(recording)
+    history = read_history(recording)
     with open_home(data) as home, progress("Loading models") as report:
         knowledge = home.knowledge(report)
     tree, rows = Tree(knowledge.nodes), []
@@ -104,21 +101,6 @@ def recognize(recording: Source, data: Data) -> None:
                 rows.append((format_time(start), format_time(end), room, tree.name(now.zone), tree.name(now.activity)))
                 report((done + (end - history.start) / (history.end - history.start)) / len(taught))
     show_table(["start", "end", "room", "zone", "activity"], sorted(rows))
-
-
-def _read_history(path: Path) -> History:
-    with progress("Reading") as report:
-        recording = read_recording(path)
-        history = digest(recording, report)
-    for id, frames in recording.frames.items():
-        if frames.modality not in READERS:
-            say(f"Leaving out {id}: {frames.modality} is not used for recognition.")
-        elif len(np.unique(frames.t)) < 0.8 * len(frames):
-            say(f"{id}: many frames share a time, and only the first of each is used. Keep fractions of seconds.")
-    for sensor in recording.sensors:
-        if not recording.states.get(sensor.id) and not recording.frames.get(sensor.id):
-            say(f"{sensor.id} is listed, but has no readings.")
-    return history
 
 
 def _check_sensors(path: Path, history: History, layouts: list[Layout]) -> None:

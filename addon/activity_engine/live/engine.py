@@ -29,8 +29,8 @@ _LOG = logging.getLogger(__name__)
 
 class Engine:
     def __init__(self, home: Home) -> None:
-        self._folder, self._saver = home.folder, Saver(home)
-        self.intake = Intake(home.history([], MEMORY, 0), self._saver.backgrounds(), time.time())
+        self._folder, self.saver = home.folder, Saver(home)
+        self.intake = Intake(home.history([], MEMORY, 0), self.saver.backgrounds(), time.time())
         self.board = Board(home.outline(), self.intake.history)
         self._models = read_cache(home.folder, self.board.outline.tree)
         self.learner = Learner(self._study)
@@ -45,15 +45,15 @@ class Engine:
         finally:
             self.board.go_offline(self.board.rooms.values(), time.time())
             await self._save()
-            self._saver.close()
+            self.saver.close()
 
     def receive_frames(self, sensor_id: str, room: str, frames: Frames) -> None:
         self.intake.add_frames(Sensor(sensor_id, frames.modality, room), frames, time.time())
 
     async def change(self, action: Callable[[Home], None], *, relearn: bool = True) -> None:
         """Make a change to the home, and show it."""
-        await self._saver.run(action)
-        self._show(await self._saver.run(Home.outline))
+        await self.saver.run(action)
+        self._show(await self.saver.run(Home.outline))
         if relearn:
             self.learner.request()
 
@@ -103,7 +103,7 @@ class Engine:
 
     async def _save(self) -> None:
         episodes, self.board.ended = self.board.ended, []
-        await self._saver.save(self.intake.take_unsaved(time.time()), episodes, self.intake.backgrounds())
+        await self.saver.save(self.intake.take_unsaved(time.time()), episodes, self.intake.backgrounds())
 
     async def _study(self, question_count: int) -> worker.Lesson:
         await self._save()

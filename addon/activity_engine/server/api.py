@@ -3,8 +3,6 @@
 import secrets
 import time
 from collections.abc import Mapping
-from datetime import datetime
-from typing import Annotated, TypeVar
 
 import msgspec
 from aiohttp import web
@@ -21,11 +19,9 @@ from ..live.engine import Engine
 from ..live.messages import moment
 from ..live.worker import WorkerError
 from ..moments import MOST_QUESTIONS
+from .bodies import Moment, json_reply, read_json
 from .bridges import Bridges
 from .stream import Stream
-
-T = TypeVar("T")
-Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 
 PROTOCOLS = [1]
 _LARGEST_JSON, _LARGEST_HISTORY = 16 * 1024**2, 512 * 1024**2
@@ -85,15 +81,15 @@ def _guard(token: str, bridge_token: str) -> Middleware:
         allowed = [token, bridge_token] if request.path == "/api/uplink" else [token]
         known = any(secrets.compare_digest(offered, f"Bearer {one}".encode()) for one in allowed)
         if not known and request.path != "/health":
-            return _json({"error": "the token is missing or wrong"}, 401)
+            return json_reply({"error": "the token is missing or wrong"}, 401)
         try:
             return await handler(request)
         except InputError as error:
-            return _json({"error": str(error)}, 400)
+            return json_reply({"error": str(error)}, 400)
         except WorkerError as error:
-            return _json({"error": str(error)}, 500)
+            return json_reply({"error": str(error)}, 500)
         except web.HTTPClientError as error:
-            return _json({"error": error.text}, error.status)
+            return json_reply({"error": error.text}, error.status)
 
     return guard
 
@@ -103,16 +99,16 @@ class _Api:
         self._engine, self._board, self._bridges = engine, engine.board, bridges
 
     async def health(self, _: web.Request) -> web.Response:
-        return _json({"status": "ok"})
+        return json_reply({"status": "ok"})
 
     async def info(self, _: web.Request) -> web.Response:
-        return _json({"home": self._board.outline.id, "version": __version__, "protocols": PROTOCOLS})
+        return json_reply({"home": self._board.outline.id, "version": __version__, "protocols": PROTOCOLS})
 
     async def settings(self, _: web.Request) -> web.Response:
-        return _json(self._board.outline.settings)
+        return json_reply(self._board.outline.settings)
 
     async def configure(self, request: web.Request) -> web.Response:
-        changes: Mapping[str, object] = await _read(request, dict[str, object])
+        changes: Mapping[str, object] = await read_json(request, dict[str, object])
         await self._engine.change(lambda home: home.configure(changes), relearn=changes.keys() != {"granularity"})
         self._bridges.configure(self._board.outline.settings.devices)
         return await self.settings(request)
@@ -122,31 +118,31 @@ class _Api:
         if not (count.isdecimal() and len(count) < 9 and int(count) <= MOST_QUESTIONS):
             raise InputError(f"count must be a whole number from 0 to {MOST_QUESTIONS}")
         questions = (await self._engine.learner.lesson(int(count))).questions[: int(count)]
-        return _json([{"start": moment(q.start), "end": moment(q.end), "room": q.room} for q in questions])
+        return json_reply([{"start": moment(q.start), "end": moment(q.end), "room": q.room} for q in questions])
 
     async def answer(self, request: web.Request) -> web.Response:
         await self._engine.answer(
             [
                 check_answer(one.start.timestamp(), one.end.timestamp(), one.room, one.zone or "", one.activity)
-                for one in await _read(request, list[TimedNaming])
+                for one in await read_json(request, list[TimedNaming])
             ]
         )
         return web.Response(status=204)
 
     async def answer_now(self, request: web.Request) -> web.Response:
-        one, now = await _read(request, Naming), time.time()
+        one, now = await read_json(request, Naming), time.time()
         model = self._board.models.get(self._board.outline.find_room(one.room))
         start = now - (WINDOW if model and model.layout.is_fast else _JUST_NOW)
         await self._engine.answer([check_answer(start, now, one.room, one.zone or "", one.activity)])
         return web.Response(status=204)
 
     async def rename(self, request: web.Request) -> web.Response:
-        renaming = await _read(request, Renaming)
+        renaming = await read_json(request, Renaming)
         await self._engine.change(lambda home: home.rename(renaming.id, renaming.name), relearn=False)
         return web.Response(status=204)
 
     async def merge(self, request: web.Request) -> web.Response:
-        merging = await _read(request, Merging)
+        merging = await read_json(request, Merging)
         await self._engine.change(lambda home: home.merge(merging.id, merging.into))
         return web.Response(status=204)
 
@@ -160,15 +156,4 @@ class _Api:
         return web.Response(body=pack(Knowledge.of(self._board.outline.tree, models)))
 
     async def bridges(self, _: web.Request) -> web.Response:
-        return _json(self._bridges.report())
-
-
-async def _read(request: web.Request, kind: type[T]) -> T:
-    try:
-        return msgspec.json.decode(await request.read(), type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(str(error)) from error
-
-
-def _json(value: object, status: int = 200) -> web.Response:
-    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+        return json_reply(self._bridges.report())

@@ -26,7 +26,7 @@ class Database:
                 raise InputError(f"{path}: written by a newer Activity Discovery; update this one")
             self.sql.execute("PRAGMA journal_mode = WAL")
             if not found:
-                schema = files(__package__).joinpath("schema.sql").read_text()
+                schema = "".join(part.read_text() for part in files(__package__).joinpath("schema").iterdir())
                 self.sql.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
 
     @contextmanager
