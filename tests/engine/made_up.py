@@ -89,7 +89,7 @@ def teach(history, labels, room="kitchen"):
 
 
 def episodes(model, history):
-    return [Label(start, end, now.zone, now.activity) for start, end, now in replay(model, history)]
+    return [Label(run.start, run.end, run.zone, run.activity) for run in replay(model, history)]
 
 
 def state_at(model, history, time):

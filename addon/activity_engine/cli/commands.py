@@ -97,8 +97,8 @@ def recognize(recording: Source, data: Data) -> None:
         say("Nothing has been learned yet: answer some questions first.")
     with progress("Recognising") as report:
         for done, (room, model) in enumerate(taught.items()):
-            for start, end, now in replay(model, history):
-                rows.append((format_time(start), format_time(end), room, tree.name(now.zone), tree.name(now.activity)))
+            for start, end, activity, zone in replay(model, history):
+                rows.append((format_time(start), format_time(end), room, tree.name(zone), tree.name(activity)))
                 report((done + (end - history.start) / (history.end - history.start)) / len(taught))
     show_table(["start", "end", "room", "zone", "activity"], sorted(rows))
 

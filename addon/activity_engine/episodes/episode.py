@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import chain, pairwise
+from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 
 from ..features import History
 from ..recogniser import RoomModel
-from .follower import OFFLINE, Follower, Now
+from .follower import OFFLINE, Follower
 
 
 class Reason(StrEnum):
@@ -32,9 +33,19 @@ class Episode(msgspec.Struct):
     reason: Reason | None = None
 
 
-def replay(model: RoomModel, history: History) -> Iterator[tuple[float, float, Now]]:
-    """Each span in which the room showed one activity in one zone."""
+class Run(NamedTuple):
+    """A span in which a room showed an activity in one zone."""
+
+    start: float
+    end: float
+    activity: str
+    zone: str | None
+
+
+def replay(model: RoomModel, history: History) -> Iterator[Run]:
+    """In the order in which they end."""
+    since: dict[tuple[str, str | None], float] = {}
     changes = Follower(model, history, history.start).advance(history.end)
-    for (start, now), (end, _) in pairwise(chain(changes, [(history.end, OFFLINE)])):
-        if now.activity and end > start:
-            yield start, end, now
+    for time, now in chain(changes, [(history.end, OFFLINE)]):
+        before, since = since, {(id, now.zone): since.get((id, now.zone), time) for id in now.activities}
+        yield from (Run(start, time, *what) for what, start in before.items() if what not in since and start < time)

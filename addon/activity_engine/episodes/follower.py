@@ -26,8 +26,13 @@ class Status(StrEnum):
 
 class Now(msgspec.Struct, frozen=True):
     status: Status
-    activity: str | None = None
+    activities: tuple[str, ...] = ()
+    """The leading one first."""
     zone: str | None = None
+
+    @property
+    def activity(self) -> str | None:
+        return next(iter(self.activities), None)
 
 
 class _Pace(NamedTuple):
@@ -91,12 +96,14 @@ class Follower:
         rows = zip((quiet <= self._linger).tolist(), *(belief.tolist() for belief in beliefs), strict=True)
         for someone_about, zones, activities, familiar_or_not in rows:
             zone = recogniser.zones.classes[self._zone.update(zones)] if any(zones) else None
-            activity = recogniser.activities.classes[self._activity.update(activities)]
+            leader = self._activity.update(activities)
+            chosen = [leader, *self._activity.beside(recogniser.companions[leader])]
+            names = tuple(recogniser.activities.classes[index] for index in chosen)
             unfamiliar = self._strange.update(familiar_or_not)
             # An activity can outlast the signs of a person, but cannot begin without them.
-            if activity != NOTHING and not unfamiliar and (someone_about or self._now.status is not Status.EMPTY):
-                yield Now(Status.ACTIVE, activity, zone)
+            if NOTHING not in names and not unfamiliar and (someone_about or self._now.status is not Status.EMPTY):
+                yield Now(Status.ACTIVE, names, zone)
             elif someone_about:
-                yield Now(Status.UNFAMILIAR if unfamiliar else Status.IDLE, None, zone)
+                yield Now(Status.UNFAMILIAR if unfamiliar else Status.IDLE, (), zone)
             else:
                 yield _EMPTY

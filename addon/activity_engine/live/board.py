@@ -56,10 +56,9 @@ class Board:
     def _announce(self, room: LiveRoom, change: Change) -> None:
         self.has_news = True
         self._tell(NowMessage(room.id, now_view(room, self.outline.tree)))
-        for episode in filter(None, change):
+        for episode in [*change.ended, *change.started]:
             self._tell(episode_message(episode, self.outline.tree))
-        if change.ended:
-            self.ended.append(change.ended)
+        self.ended += change.ended
 
     def _tell(self, message: Message) -> None:
         for listener in self.listeners:

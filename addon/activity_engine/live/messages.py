@@ -70,7 +70,7 @@ Message = Snapshot | NowMessage | EpisodeMessage
 
 def now_view(room: LiveRoom, tree: Tree) -> NowView:
     activity, zone = (id and tree.resolve(id) for id in (room.now.activity, room.now.zone))
-    return NowView(room.now.status, activity, zone, tree.lit_by(activity, zone), moment(room.since))
+    return NowView(room.now.status, activity, zone, tree.lit_by(*room.now.activities, zone), moment(room.since))
 
 
 def room_view(room: LiveRoom, name: str, tree: Tree, reliability: dict[str, Reliability]) -> RoomView:

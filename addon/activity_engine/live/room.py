@@ -1,4 +1,4 @@
-"""A room as it is now, and the episode under way in it."""
+"""A room as it is now, and the episodes under way in it."""
 
 import secrets
 from collections.abc import Iterator
@@ -25,8 +25,8 @@ _REASONS = {
 class Change(NamedTuple):
     """The episodes that a change of state ended, and was seen to start."""
 
-    ended: Episode | None = None
-    started: Episode | None = None
+    ended: list[Episode]
+    started: list[Episode]
 
 
 class LiveRoom:
@@ -34,15 +34,21 @@ class LiveRoom:
         self.id, self.now, self.since = id, OFFLINE, time
         self._model: RoomModel | None = None
         self._follower: Follower | None = None
-        self._episode: Episode | None = None
+        self.episodes: dict[str, Episode] = {}
+        """Those under way, by activity."""
         self._settled_at = time
 
     def adopt(self, model: RoomModel | None, history: History, tree: Tree, time: float) -> None:
         """Go on with this model. If it is new, an activity that it also sees carries on undisturbed."""
         if model is self._model:
             return
-        if model and self.now.activity and self.now.activity not in model.ids:
-            self.now = msgspec.structs.replace(self.now, activity=tree.resolve(self.now.activity))
+        if model:
+            now_as = {id: id if id in model.ids else tree.resolve(id) for id in self.now.activities}
+            self.now = msgspec.structs.replace(self.now, activities=tuple(dict.fromkeys(now_as.values())))
+            # Of two that were on together and have become one, the later ends with the next change.
+            for old, new in now_as.items():
+                if new not in self.episodes:
+                    self.episodes[new] = self.episodes.pop(old)
         self._model, self._follower = model, Follower(model, history, time, self.now) if model else None
         self._settled_at = time + _SETTLING
 
@@ -56,12 +62,13 @@ class LiveRoom:
             self._settled_at = time
         elif before.status is Status.OFFLINE:
             self._settled_at = time + _SETTLING
-        if (now.status, now.activity) == (before.status, before.activity):
-            return Change()
+        if (now.status, now.activity) != (before.status, before.activity):
+            self.since = time
         # Just after an outage or a new model, it is the engine's view that changes, not what people do.
         witnessed = time >= self._settled_at
         reason = _REASONS[now.status] if witnessed or now.status in (Status.OFFLINE, Status.EMPTY) else Reason.RELEARNED
-        ended = self._episode and msgspec.structs.replace(self._episode, end=time, reason=reason)
-        self._episode = Episode(secrets.token_hex(8), self.id, now.activity, now.zone, time) if now.activity else None
-        self.since = time
-        return Change(ended, self._episode if witnessed else None)
+        over = [self.episodes.pop(id) for id in list(self.episodes) if id not in now.activities]
+        new = [id for id in now.activities if id not in self.episodes]
+        self.episodes |= {id: Episode(secrets.token_hex(8), self.id, id, now.zone, time) for id in new}
+        ended = [msgspec.structs.replace(episode, end=time, reason=reason) for episode in over]
+        return Change(ended, [self.episodes[id] for id in new if witnessed])

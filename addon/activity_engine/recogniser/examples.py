@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ UNKNOWN = -1
 
 _EMPTY_WEIGHT = 0.3
 _FEWEST_VISITS = 10
+_TOGETHER = 0.75  # Of the shorter answer. Less is only an untidy boundary.
 
 
 @dataclass(frozen=True)
@@ -45,16 +47,17 @@ class Examples:
     def __init__(self, observer: Observer, labels: Sequence[Label]) -> None:
         self._observer = observer
         self._labels = [label for label in labels if label.activity]
-        self._start, end = np.array([(label.start, label.end) for label in self._labels]).reshape(-1, 2).T
+        self._start, self._end = np.array([(label.start, label.end) for label in self._labels]).reshape(-1, 2).T
         spans, sampler = spans_of(self._labels), Sampler(observer)
         self._candidates = find_candidates(observer, spans)
-        answered, answer = sampler.answered(self._start, end)
+        answered, answer, weight = self._shared(*sampler.answered(self._start, self._end))
         inferred, candidate = sampler.inferred(self._candidates, spans)
         empty = sampler.empty(self._candidates, spans)
         ticks = np.concatenate([answered, inferred, empty])
         heard = (observer.silence(ticks) <= WINDOW) & (ticks <= observer.history.end + observer.layout.step)
         self.ticks = ticks[heard]
         self.answer = np.pad(answer, (0, len(inferred) + len(empty)), constant_values=UNKNOWN)[heard]
+        self._weight = np.pad(weight, (0, len(inferred) + len(empty)))[heard]
         self._candidate = np.pad(candidate, (len(answered), len(empty)), constant_values=UNKNOWN)[heard]
         self.usable = np.isin(np.arange(len(self._labels)), self.answer)
         self.activities = Names.of((label.activity for label in self._labels), self.usable, [NOTHING])
@@ -70,8 +73,7 @@ class Examples:
 
     def direct_targets(self, said: np.ndarray) -> Targets:
         """Only what answers say themselves. Each answer weighs one, however long."""
-        ticks_each = np.bincount(self.answer + 1)[self.answer + 1]
-        return Targets(np.append(said, UNKNOWN)[self.answer], 1 / ticks_each)
+        return Targets(np.append(said, UNKNOWN)[self.answer], self._weight.copy())
 
     def activity_targets(self, taught: np.ndarray) -> Targets:
         """What the answers marked in `taught` say, what follows from them, and when the room was empty."""
@@ -90,6 +92,12 @@ class Examples:
         weights[empty] = _EMPTY_WEIGHT * taught.sum() / max(empty.sum(), 1)
         return Targets(np.where(weights > 1e-9, classes, UNKNOWN), weights)
 
+    def companions(self) -> list[list[int]]:
+        """For each activity, the others that were named for the same time."""
+        pairs = {(self.activities.said[one], self.activities.said[other]) for one, other in self._together}
+        indices = range(len(self.activities.ids))
+        return [[other for other in indices if (one, other) in pairs] for one in indices]
+
     def visits(self) -> np.ndarray:
         """The visit of each tick. Where answers fall in few visits, contiguous blocks of answers stand in."""
         starts = np.sort(self._start[self.usable])
@@ -98,3 +106,23 @@ class Examples:
             visit_starts = np.array([block[0] for block in np.array_split(starts, _FEWEST_VISITS) if len(block)])
         # An answer stays whole, in the visit in which it began.
         return np.searchsorted(visit_starts, np.where(self.answered, self._start[self.answer], self.ticks), "right")
+
+    def _shared(self, ticks: np.ndarray, answer: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Ticks, answers and weights, with each tick repeated for whatever else was going on, so that they tie."""
+        rows, answers = [np.arange(len(ticks))], [answer]
+        for one, other in self._together:
+            rows.append(np.flatnonzero((answer == one) & (ticks >= self._start[other]) & (ticks <= self._end[other])))
+            answers.append(np.full(len(rows[-1]), other))
+        row = np.concatenate(rows)
+        return ticks[row], np.concatenate(answers), 1 / np.bincount(answer)[answer[row]]
+
+    @cached_property
+    def _together(self) -> list[tuple[int, int]]:
+        """Pairs of answers that name different activities for the same time."""
+        start, end, names = self._start, self._end, np.array([label.activity for label in self._labels])
+        doing, pairs = names != NOTHING, []
+        for one in np.flatnonzero(doing).tolist():
+            overlap = np.minimum(end, end[one]) - np.maximum(start, start[one])
+            shared = overlap > _TOGETHER * np.minimum(end - start, end[one] - start[one])
+            pairs += [(one, other) for other in np.flatnonzero(shared & doing & (names != names[one])).tolist()]
+        return pairs

@@ -39,6 +39,8 @@ class Recogniser(msgspec.Struct, eq=False):
     activities: Ensemble
     repertoire: np.ndarray
     """Zones by activities: how much more, or less, often the activity happens there than in the room."""
+    companions: list[list[int]]
+    """For each activity, those that answers have seen going on at the same time."""
     patience: np.ndarray
     """For each activity, the seconds that it can go on without any sign of a person."""
     familiarity: Familiarity

@@ -36,6 +36,7 @@ def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
         Ensemble(examples.zones.ids, list(zone_experts.values())),
         Ensemble(examples.activities.ids, list(experts.values())),
         _repertoire(examples),
+        examples.companions(),
         _patience(examples, observer),
         Familiarity.of(observer, examples, inputs),
     )
