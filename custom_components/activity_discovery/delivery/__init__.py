@@ -1,0 +1,18 @@
+"""Gets a notice to a phone, a speaker or any notify target, and hears the buttons on it."""
+
+from .buttons import Press, async_listen_for_buttons
+from .notice import Loudness, Notice
+from .targets import SIDEBAR, async_clear, async_send, is_speaker, shows_in_place, targets
+
+__all__ = [
+    "SIDEBAR",
+    "Loudness",
+    "Notice",
+    "Press",
+    "async_clear",
+    "async_listen_for_buttons",
+    "async_send",
+    "is_speaker",
+    "shows_in_place",
+    "targets",
+]

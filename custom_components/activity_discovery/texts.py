@@ -1,0 +1,29 @@
+"""Sentences that the integration itself says, in Home Assistant's language."""
+
+from datetime import datetime, timedelta
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.translation import async_get_cached_translations
+from homeassistant.util import dt as dt_util
+
+from .const import DOMAIN
+
+_CATEGORY = "common"
+
+
+def say(hass: HomeAssistant, key: str, /, **values: object) -> str:
+    """The text with this key, or nothing if there is none."""
+    texts = async_get_cached_translations(hass, hass.config.language, _CATEGORY, DOMAIN)
+    return texts.get(f"component.{DOMAIN}.{_CATEGORY}.{key}", "").format_map(values)
+
+
+def say_time(hass: HomeAssistant, time: datetime) -> str:
+    """As the home's clocks show it, with the date unless that is today."""
+    local = dt_util.as_local(time)
+    return local.strftime(say(hass, "time_today" if local.date() == dt_util.now().date() else "time_other_day"))
+
+
+def say_duration(hass: HomeAssistant, duration: timedelta) -> str:
+    hours, minutes = divmod(max(1, round(duration / timedelta(minutes=1))), 60)
+    key = "hours_and_minutes" if hours and minutes else "hours" if hours else "minutes"
+    return say(hass, key, hours=hours, minutes=minutes)
