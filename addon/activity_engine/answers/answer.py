@@ -34,6 +34,7 @@ class Label(msgspec.Struct, frozen=True):
     end: float
     zone: str | None
     activity: str | None
+    by_model: bool = False
 
 
 def check_answer(start: float, end: float, room: str, zone: str, activity: str) -> Answer:
@@ -55,3 +56,13 @@ def read_answers(path: Path) -> list[Answer]:
 
 def spans_of(labels: Sequence[Label]) -> Spans:
     return Spans.merged(np.array([label.start for label in labels]), np.array([label.end for label in labels]))
+
+
+def standing(labels: Sequence[Label]) -> list[Label]:
+    """Without those of a model that overlap what a person said. A person's "can't tell" overrules nothing."""
+    said = spans_of([label for label in labels if label.activity and not label.by_model])
+
+    def is_overruled(label: Label) -> bool:
+        return label.by_model and bool(np.any((said.start < label.end) & (label.start < said.end)))
+
+    return [label for label in labels if not is_overruled(label)]

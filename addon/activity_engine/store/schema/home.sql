@@ -2,16 +2,18 @@
 
 CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
 
-CREATE TABLE nodes (
-    id TEXT PRIMARY KEY,
-    room TEXT NOT NULL,
-    kind TEXT NOT NULL,
-    name TEXT NOT NULL,
-    merged_into TEXT
-);
+CREATE TABLE nodes (id TEXT PRIMARY KEY, room TEXT NOT NULL, json TEXT NOT NULL);
 
--- The activity is a node's id, 'nothing', or NULL for "can't tell".
-CREATE TABLE answers (room TEXT NOT NULL, start REAL NOT NULL, end REAL NOT NULL, zone TEXT, activity TEXT);
+CREATE TABLE answers (
+    room TEXT NOT NULL,
+    start REAL NOT NULL,
+    end REAL NOT NULL,
+    zone TEXT,
+    activity TEXT, -- A node's id, 'nothing', or NULL for "can't tell".
+    corrections INTEGER NOT NULL DEFAULT 0, -- How many later answers stand over this one.
+    description TEXT, -- JSON, if the answer is a model's.
+    waiting INTEGER NOT NULL DEFAULT 0 -- Whether the description has yet to be given a place in the tree.
+);
 CREATE INDEX answers_by_time ON answers (room, start);
 
 CREATE TABLE episodes (
