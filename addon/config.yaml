@@ -7,6 +7,11 @@ arch: [aarch64, amd64]
 startup: services
 discovery: [activity_discovery]
 watchdog: http://[HOST]:[PORT:8099]/health
+ingress: true
+ingress_port: 8099
+panel_icon: mdi:home-search-outline
+panel_title: Activities
+panel_admin: true
 ports:
   8099/tcp: null
   8771/tcp: null
@@ -14,12 +19,13 @@ ports:
 
 # A file-by-file copy of a database in use may not open, so the engine stops for backups.
 backup: cold
-backup_exclude: ["*_activity_discovery/cache"]
+backup_exclude: ["*_activity_discovery/cache", "*_activity_discovery/camera"]
 
 # Only devices chosen in the integration are ever opened.
 uart: true # Radars and lidar
 usb: true # OAK-D
 video: true # Lepton
+audio: true # A microphone
 devices: [/dev/i2c-1] # MLX90640
 map:
   - type: app_config # A TI radar's .cfg file

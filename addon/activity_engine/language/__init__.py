@@ -1,0 +1,9 @@
+"""Puts questions to a language or vision model, at any endpoint that speaks the OpenAI protocol."""
+
+from .asking import Ledger, Model
+from .dialect import Dialect
+from .endpoint import Endpoint
+from .errors import CapError, ModelError
+from .replies import Tokens
+
+__all__ = ["CapError", "Dialect", "Endpoint", "Ledger", "Model", "ModelError", "Tokens"]

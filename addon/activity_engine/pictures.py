@@ -1,0 +1,45 @@
+"""Reads and writes pictures. OpenCV is an extra, so this module is imported only when it is used."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from sensor_bridge.errors import InputError
+
+try:
+    import cv2
+except ImportError:
+    raise InputError("pictures need OpenCV: pip install 'activity-discovery[camera]'") from None
+
+LARGEST = (640, 480)
+_QUALITY = 80
+
+
+def decode(data: bytes) -> np.ndarray:
+    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
+    if picture is None:
+        raise InputError("the still is not a picture")
+    return np.asarray(picture)
+
+
+def encode(picture: np.ndarray) -> bytes:
+    return bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1])
+
+
+def fitted(picture: np.ndarray, box: tuple[int, int] = LARGEST) -> np.ndarray:
+    height, width = picture.shape[:2]
+    scale = min(1, box[0] / width, box[1] / height)
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+
+
+def contact_sheet(jpegs: Sequence[bytes]) -> bytes:
+    """All in one picture, each at half size."""
+    width, height = box = LARGEST[0] // 2, LARGEST[1] // 2
+    columns = math.ceil(math.sqrt(len(jpegs)))
+    sheet = np.zeros((math.ceil(len(jpegs) / columns) * height, columns * width, 3), np.uint8)
+    for index, jpeg in enumerate(jpegs):
+        tile, (row, column) = fitted(decode(jpeg), box), divmod(index, columns)
+        sheet[row * height :, column * width :][: tile.shape[0], : tile.shape[1]] = tile
+    return encode(sheet)
