@@ -8,6 +8,7 @@ import msgspec
 from sensor_bridge.frames import Modality
 from sensor_bridge.messages import Device
 
+from .language import Endpoint
 from .recording import Sensor
 
 Text = Annotated[str, msgspec.Meta(min_length=1, max_length=255)]
@@ -26,6 +27,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rooms: Annotated[list[Room], msgspec.Meta(max_length=200)] = []
     entities: Annotated[list[Sensor], msgspec.Meta(max_length=5000)] = []
     devices: Annotated[list[Device], msgspec.Meta(max_length=200)] = []
+    endpoint: Endpoint | None = None
 
     @property
     def zone(self) -> ZoneInfo:

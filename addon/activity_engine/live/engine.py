@@ -16,6 +16,7 @@ from ..recording import Sensor
 from . import worker
 from .board import Board
 from .intake import Intake
+from .language import Language
 from .learner import WAITING_QUESTIONS, Learner
 from .saver import Saver
 
@@ -33,6 +34,7 @@ class Engine:
         self.intake = Intake(home.history([], MEMORY, 0), self.saver.backgrounds(), time.time())
         self.board = Board(home.outline(), self.intake.history)
         self._models = read_cache(home.folder, self.board.outline.tree)
+        self.language = Language(self.saver, self.board)
         self.learner = Learner(self._study)
         self._show(self.board.outline)
         self.learner.request()
