@@ -125,6 +125,7 @@ class Home:
             dropped |= {f"{device}_{modality}" for device, _ in gone for modality in Modality}
             self.records.set_fact("sensors", [s for s in self._recorded_sensors() if s.id not in dropped])
             self.records.set_fact("settings", new)
+            self.records.save_tree(outline.tree)
             self._follow_rooms(outline)
 
     def answer(self, answers: Sequence[Answer]) -> None:
@@ -135,16 +136,12 @@ class Home:
             self.records.save_tree(outline.tree)
 
     def rename(self, id: str, name: str) -> None:
-        with self.database.transaction():
-            tree = self.records.tree()
+        with self.records.editing_tree() as tree:
             tree.rename(id, name)
-            self.records.save_tree(tree)
 
     def merge(self, id: str, into: str) -> None:
-        with self.database.transaction():
-            tree = self.records.tree()
+        with self.records.editing_tree() as tree:
             tree.merge(id, into)
-            self.records.save_tree(tree)
 
     def _follow_rooms(self, before: Outline) -> None:
         """Keep what was taught when a recording's room turns out to be an area, or unplaced sensors find theirs."""

@@ -28,7 +28,7 @@ class Live:
         recogniser = model.recogniser
         nodes = [Node(id, "kitchen", Kind.ACTIVITY, id) for id in recogniser.activities.classes]
         nodes += [Node(id, "kitchen", Kind.ZONE, id) for id in recogniser.zones.classes]
-        self.outline = Outline("home", Settings(), sensors, {"kitchen": "Kitchen"}, Tree(nodes), "")
+        self.outline = Outline("home", Settings(), sensors, {"kitchen": "Kitchen"}, Tree(nodes).at(0.3), "")
         self.now, self.messages = now, []
         self.intake = Intake(History(sensors, {}, {}, 0, 0), backgrounds or {}, now)
         self.intake.expect(sensors, [sensor for sensor in sensors if sensor.modality is Modality.STATE], now)

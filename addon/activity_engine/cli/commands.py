@@ -116,7 +116,7 @@ def _standing(knowledge: Knowledge) -> list[tuple[str, ...]]:
     tree, rows = Tree(knowledge.nodes), list[tuple[str, ...]]()
     for room, model in knowledge.models.items():
         for node in tree.of(room, Kind.ACTIVITY):
-            if node.merged_into is None:
+            if node.merged_into is None and not node.is_group:
                 one = model.reliability.get(node.id, Reliability())
                 rows.append(
                     (

@@ -18,6 +18,7 @@ from .board import Board
 from .intake import Intake
 from .language import Language
 from .learner import WAITING_QUESTIONS, Learner
+from .namer import Namer
 from .saver import Saver
 
 _LATENESS = 0.3  # How long a tick waits for its frames.
@@ -36,13 +37,14 @@ class Engine:
         self._models = read_cache(home.folder, self.board.outline.tree)
         self.language = Language(self.saver, self.board)
         self.learner = Learner(self._study)
+        self.namer = Namer(self)
         self._show(self.board.outline)
         self.learner.request()
 
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
-                for job in (self._follow(), self._keep_house(), self.learner.run()):
+                for job in (self._follow(), self._keep_house(), self.learner.run(), self.namer.run()):
                     tasks.create_task(job)
         finally:
             self.board.go_offline(self.board.rooms.values(), time.time())

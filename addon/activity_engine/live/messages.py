@@ -28,6 +28,7 @@ class ActivityView(Struct):
     id: str
     name: str
     merged: bool
+    current: bool
     answers: int
     reliability: float | None
     answers_needed: int
@@ -69,19 +70,22 @@ Message = Snapshot | NowMessage | EpisodeMessage
 
 
 def now_view(room: LiveRoom, tree: Tree) -> NowView:
-    activity, zone = (id and tree.resolve(id) for id in (room.now.activity, room.now.zone))
+    activity, zone = map(tree.shown, (room.now.activity, room.now.zone))
     return NowView(room.now.status, activity, zone, tree.lit_by(*room.now.activities, zone), moment(room.since))
 
 
 def room_view(room: LiveRoom, name: str, tree: Tree, reliability: dict[str, Reliability]) -> RoomView:
-    activities = []
-    for node in tree.of(room.id, Kind.ACTIVITY):
-        one = reliability.get(tree.resolve(node.id), Reliability())
-        twin = one.confused_with
-        offer = twin if twin and not node.merged_into and tree.resolve(twin) != node.id else None
-        merged = node.merged_into is not None
-        activities.append(ActivityView(node.id, node.name, merged, one.answers, one.score, one.answers_needed, offer))
-    zones = [ZoneView(node.id, node.name) for node in tree.of(room.id, Kind.ZONE)]
+    activities, current = [], {node.id for node in tree.current(room.id, Kind.ACTIVITY)}
+    for node in tree.offered(room.id, Kind.ACTIVITY):
+        one = Reliability.together({id: reliability[id] for id in tree.members(node.id) if id in reliability})
+        twin, merged = tree.shown(one.confused_with), node.merged_into is not None
+        offer = twin if not merged and twin != tree.shown(node.id) else None
+        activities.append(
+            ActivityView(
+                node.id, node.name, merged, node.id in current, one.answers, one.score, one.answers_needed, offer
+            )
+        )
+    zones = [ZoneView(node.id, node.name) for node in tree.offered(room.id, Kind.ZONE)]
     return RoomView(room.id, name, zones, activities, now_view(room, tree))
 
 
@@ -91,7 +95,7 @@ def episode_message(episode: Episode, tree: Tree) -> EpisodeMessage:
         episode.id,
         episode.room,
         tree.name(episode.activity),
-        tree.resolve(episode.activity),
+        tree.shown(episode.activity) or episode.activity,
         tree.name(episode.zone) or None,
         moment(episode.start),
         moment(episode.end) if episode.end else None,

@@ -20,6 +20,14 @@ class Reliability(msgspec.Struct):
     score: float | None = None
     confused_with: str | None = None
 
+    @classmethod
+    def together(cls, parts: dict[str, "Reliability"]) -> "Reliability":
+        """That of a group. Its score is its parts' mean, which understates it: mixing them up is no longer wrong."""
+        scored = [(part.score, part.answers) for part in parts.values() if part.score is not None]
+        score = round(sum(one * count for one, count in scored) / sum(n for _, n in scored), 2) if scored else None
+        twins = (part.confused_with for part in parts.values() if part.confused_with not in (None, *parts))
+        return cls(sum(part.answers for part in parts.values()), score, next(twins, None))
+
     @property
     def answers_needed(self) -> int:
         return max(0, _ANSWERS_TO_TRUST - self.answers)

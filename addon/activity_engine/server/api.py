@@ -22,6 +22,7 @@ from ..moments import MOST_QUESTIONS
 from .bodies import Moment, json_reply, read_json
 from .bridges import Bridges
 from .stream import Stream
+from .tree import tree_routes
 
 PROTOCOLS = [1]
 _LARGEST_JSON, _LARGEST_HISTORY = 16 * 1024**2, 512 * 1024**2
@@ -68,6 +69,7 @@ def make_app(engine: Engine, bridges: Bridges, token: str, bridge_token: str) ->
             web.get("/api/knowledge", api.knowledge),
             web.get("/api/bridges", api.bridges),
             web.get("/api/uplink", bridges.uplink),
+            *tree_routes(engine),
         ]
     )
     app.on_shutdown.extend([lambda _: stream.close(), lambda _: bridges.close()])
