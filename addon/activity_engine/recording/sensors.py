@@ -18,6 +18,12 @@ class Sensor(msgspec.Struct, frozen=True):
     device_class: str = ""
     unit: str = ""
     role: str = ""
+    name: str = ""
+
+    @property
+    def title(self) -> str:
+        """What to call it in a sentence: its name, or else the words of its id."""
+        return self.name or self.id.rpartition(".")[2].replace("_", " ").capitalize()
 
     @property
     def roams(self) -> bool:
