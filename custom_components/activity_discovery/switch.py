@@ -1,0 +1,61 @@
+"""The switches of all features."""
+
+from typing import Any, override
+
+from homeassistant.components.switch import SwitchEntity
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .coordinator import HomeCoordinator, HomeEntry
+from .entity import HomeEntity
+from .switches import Switch
+
+PARALLEL_UPDATES = 0
+
+SWITCHES: list[Switch] = []
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    coordinator, absent = entry.runtime_data, list(SWITCHES)
+
+    @callback
+    def add_new() -> None:
+        for switch in [switch for switch in absent if switch.exists(coordinator.data)]:
+            absent.remove(switch)
+            async_add_entities([HomeSwitch(coordinator, switch)])
+
+    add_new()
+    entry.async_on_unload(coordinator.async_add_listener(add_new))
+
+
+class HomeSwitch(HomeEntity, SwitchEntity):
+    entity_description: Switch
+
+    def __init__(self, coordinator: HomeCoordinator, description: Switch) -> None:
+        super().__init__(coordinator, description.key)
+        self.entity_description, self._attr_translation_key = description, description.key
+
+    @property
+    @override
+    def available(self) -> bool:
+        return super().available and self.entity_description.exists(self.coordinator.data)
+
+    @property
+    @override
+    def is_on(self) -> bool:
+        return self.entity_description.is_on(self.coordinator.data)
+
+    @property
+    @override
+    def extra_state_attributes(self) -> dict[str, Any]:
+        return self.entity_description.attributes(self.coordinator.data)
+
+    @override
+    async def async_turn_on(self, **kwargs: Any) -> None:
+        await self.entity_description.turn(self.coordinator.client, True)
+
+    @override
+    async def async_turn_off(self, **kwargs: Any) -> None:
+        await self.entity_description.turn(self.coordinator.client, False)
