@@ -13,7 +13,7 @@ from sensor_bridge.packing import pack
 
 from . import cache
 from .answers import spans_of, spread
-from .features import Observer, survey
+from .features import Observer, Spans, survey
 from .home import Home
 from .moments import Prospect, Question, choose_questions, find_candidates
 from .recogniser import RoomModel
@@ -33,6 +33,19 @@ class CachedModel(msgspec.Struct):
 
     def same_as(self, other: Self | None) -> bool:
         return other is not None and (self.fingerprint, self.model.layout) == (other.fingerprint, other.model.layout)
+
+
+class Lesson(msgspec.Struct):
+    models: dict[str, CachedModel]
+    questions: list[Question]
+
+
+class Footage(msgspec.Struct):
+    """The time that a camera can show of each room, what it has been asked already, and how much more it may be."""
+
+    within: dict[str, Spans]
+    asked: dict[str, Spans]
+    count: int
 
 
 class Knowledge(msgspec.Struct):
@@ -67,7 +80,7 @@ class Study:
                 and (cached[room].model.recogniser or not resurvey)
             ):
                 models[room] = cached[room]
-            elif room in self._observers:
+            elif room in self.observers:
                 models[room] = CachedModel(fingerprint, self._learn_room(room))
             report((done + 1) / len(self._labels))
         if models.keys() != cached.keys() or any(models[room] is not cached[room] for room in models):
@@ -76,25 +89,45 @@ class Study:
 
     def questions(self, count: int, report: Report = lambda share: None) -> list[Question]:
         def prospect(done: int, room: str) -> Prospect:
-            report(done / len(self._observers))
-            labels = self._labels.get(room, [])
-            candidates = find_candidates(self._observers[room], spans_of(labels))
-            return Prospect(room, candidates, spans_of(labels), spread(candidates, labels).doubt)
+            report(done / len(self.observers))
+            return self.prospect(room, Spans.union([]))
 
-        return choose_questions((prospect(done, room) for done, room in enumerate(self._observers)), count)
+        return choose_questions((prospect(done, room) for done, room in enumerate(self.observers)), count)
+
+    def prospect(self, room: str, also_asked: Spans, within: Spans | None = None) -> Prospect:
+        labels = self._labels.get(room, [])
+        asked = Spans.union([spans_of(labels), also_asked])
+        candidates = find_candidates(self.observers[room], asked)
+        return Prospect(room, candidates, asked, spread(candidates, labels).doubt, within)
 
     @cached_property
-    def _observers(self) -> dict[str, Observer]:
+    def observers(self) -> dict[str, Observer]:
         history = self._home.history(chain(*self._labels.values()), _STATE_SECONDS, _SIGNAL_SECONDS)
         return {room: Observer(layout, history) for room, layout in survey(history).items()}
 
     def _learn_room(self, room: str) -> RoomModel:
-        observer, labels = self._observers[room], self._labels[room]
+        observer, labels = self.observers[room], self._labels[room]
         if not any(label.activity for label in labels):
             return RoomModel(observer.layout)
         from .recogniser.training import learn_room  # scikit-learn takes a second to import.
 
         return learn_room(observer, labels)
+
+
+def study(home: Home, question_count: int) -> Lesson:
+    work = Study(home)
+    return Lesson(work.learn(resurvey=True), work.questions(question_count))
+
+
+def questions_within(home: Home, footage: Footage) -> list[Question]:
+    """Only what is new or uncertain, so that they thin out."""
+    work = Study(home)
+    prospects = (
+        work.prospect(room, footage.asked.get(room, Spans.union([])), within)
+        for room, within in footage.within.items()
+        if room in work.observers
+    )
+    return [question for question in choose_questions(prospects, footage.count) if not question.settled]
 
 
 def read_cache(folder: Path, tree: Tree) -> dict[str, CachedModel]:

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from activity_engine.answers import NOTHING, Label, spans_of, spread
-from activity_engine.features import Observer, survey
+from activity_engine.features import Observer, Spans, survey
 from activity_engine.moments import Prospect, choose_questions, find_candidates
 from activity_engine.moments.changes import surprise
 from activity_engine.moments.clusters import representatives, score
@@ -16,10 +16,10 @@ def candidates_of(history):
     return find_candidates(Observer(survey(history)["kitchen"], history), spans_of([]))
 
 
-def ask(history, count, labels=()):
+def ask(history, count, labels=(), within=None):
     candidates = candidates_of(history)
     return choose_questions(
-        [Prospect("kitchen", candidates, spans_of(labels), spread(candidates, labels).doubt)], count
+        [Prospect("kitchen", candidates, spans_of(labels), spread(candidates, labels).doubt, within)], count
     )
 
 
@@ -98,6 +98,25 @@ def test_ordinary_sensors_are_asked_about_in_whole_stretches():
     questions = ask(state_history(state_rows(doings)), 4)
     matched = [doing for doing in doings for q in questions if (q.start, q.end) == (doing.start, doing.end)]
     assert {doing.activity for doing in matched} == {"cooking", "washing up"}
+
+
+def test_questions_thin_out_until_something_new_happens():
+    doings = routine(6)
+    new = Label(doings[-1].end + 3600, doings[-1].end + 4500, None, "listening")
+
+    def unsettled(happened, answered):
+        return [q for q in ask(state_history(state_rows(happened)), 5, answered) if not q.settled]
+
+    assert {about(question, doings) for question in unsettled(doings, [])} >= {"cooking", "washing up"}
+    answered = doings[:12] + [Label(q.start, q.end, None, about(q, doings)) for q in unsettled(doings, doings[:12])]
+    assert all(about(question, doings) == NOTHING for question in unsettled(doings, answered))
+    assert (new.start, new.end) in [(q.start, q.end) for q in unsettled([*doings, new], answered)]
+
+
+def test_questions_keep_to_the_time_that_can_be_shown(rig):
+    questions = ask(rig.history, 20, within=Spans(np.array([START + 100]), np.array([START + 200])))
+    assert questions
+    assert all(question.start >= START + 98 and question.end <= START + 202 for question in questions)
 
 
 def test_an_empty_room_raises_no_questions():

@@ -13,7 +13,8 @@ from ..recogniser import RoomModel
 from .smoothing import SteadyChoice
 
 _BATCH = 8192
-_RESTING_STEP = 60.0  # Long after the last sign little changes, and a look each minute is enough.
+_ALERT = 15.0  # For so long after an entity changes, every tick is looked at.
+_STEADY_STEP, _RESTING_STEP = 20.0, 60.0  # Little changes while no entity does, and less long after the last sign.
 
 
 class Status(StrEnum):
@@ -77,7 +78,7 @@ class Follower:
         # During a brief dropout the room is neither heard nor offline, and stays as it was.
         heard, offline = silence <= WINDOW, silence > GRACE
         empty = heard & (quiet > self._patience)
-        watched = heard & ~empty & ((quiet <= VISIT_GAP) | (ticks % _RESTING_STEP == 0))
+        watched = heard & ~empty & self._worth_a_look(ticks, quiet)
         recognised = self._recognise(ticks[watched], quiet[watched])
         newly = np.diff(offline * 2 + empty, prepend=-1) != 0
         for row in np.flatnonzero(watched | (newly & (offline | empty))).tolist():
@@ -87,6 +88,12 @@ class Follower:
                 for choice in (self._activity, self._zone, self._strange):
                     choice.reset()
                 yield float(ticks[row]), OFFLINE if offline[row] else _EMPTY
+
+    def _worth_a_look(self, ticks: np.ndarray, quiet: np.ndarray) -> np.ndarray:
+        if self._observer.layout.is_fast:
+            return np.ones(len(ticks), bool)
+        step = np.where(quiet <= VISIT_GAP, _STEADY_STEP, _RESTING_STEP)
+        return np.asarray((ticks % step == 0) | (self._observer.changes().since(ticks) <= _ALERT))
 
     def _recognise(self, ticks: np.ndarray, quiet: np.ndarray) -> Iterator[Now]:
         if (recogniser := self._recogniser) is None:

@@ -5,6 +5,7 @@ frames → a reader's values per frame → signals per tick (what is stored) →
 
 from .history import History, digest
 from .layout import Layout, survey
+from .matrix import matrix
 from .observer import CONTEXT, MEMORY, VISIT_GAP, Blocks, Observer
 from .occupied import LEAD_IN, occupied_time
 from .profiles import Evidence
@@ -33,6 +34,7 @@ __all__ = [
     "Spans",
     "Summariser",
     "digest",
+    "matrix",
     "occupied_time",
     "survey",
 ]

@@ -1,6 +1,8 @@
 """A room as its sensors show it. Live or in replay, what is said of a tick rests only on what came before."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from itertools import starmap, zip_longest
+from operator import is_
 
 import numpy as np
 
@@ -32,6 +34,8 @@ class Observer:
     def __init__(self, layout: Layout, history: History) -> None:
         self.layout, self.history = layout, history
         self._tracks: dict[str, Track] = {}
+        self._memory: dict[Hashable, Spans] = {}
+        self._remembered_from: list[object] = []
 
     @property
     def tracks(self) -> list[Track]:
@@ -40,12 +44,19 @@ class Observer:
     @property
     def onsets_elsewhere(self) -> Spans:
         """The instants at which a sensor in another room began to show someone."""
-        signs = [self._track(profile).signs for profile in self.layout.elsewhere]
-        return Spans.union(Spans.at(one.start) for one in signs)
+        signs = (self._track(profile).signs for profile in self.layout.elsewhere)
+        return self._remembered("onsets", lambda: Spans.union(Spans.at(one.start) for one in signs))
 
     def signs(self, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in the room. Bridging pauses of up to `gap` looks ahead."""
-        return Spans.union([*(track.signs for track in self.tracks), *self._sightings()], gap)
+        return self._remembered(
+            ("signs", gap), lambda: Spans.union([*(track.signs for track in self.tracks), *self._sightings()], gap)
+        )
+
+    def changes(self) -> Spans:
+        """The instants at which an entity came into use, or went out of it."""
+        edges = (edge for track in self.tracks for use in track.uses for edge in (use.start, use.end))
+        return self._remembered("changes", lambda: Spans.union(Spans.at(edge[edge < np.inf]) for edge in edges))
 
     def silence(self, ticks: np.ndarray) -> np.ndarray:
         """Seconds for which none of the sensors that could show someone here has been in touch."""
@@ -105,6 +116,18 @@ class Observer:
         left = np.where(delay < quiet, np.exp(-delay / 60), 0)
         away = log_age(elsewhere.since(ticks))
         return np.array([np.sin(day), np.cos(day), left, away, away - log_age(quiet)], np.float32).T
+
+    def _remembered(self, key: Hashable, work_out: Callable[[], Spans]) -> Spans:
+        """Worked out again only once there is more history, which always comes as new logs and signals."""
+        sources: list[object] = [
+            self.history.states.get(one.id) for one in self.layout.entities + self.layout.elsewhere
+        ]
+        sources += [self.history.signals.get(id) for id in self.layout.modalities]
+        if not all(starmap(is_, zip_longest(sources, self._remembered_from))):
+            self._memory, self._remembered_from = {}, sources
+        if key not in self._memory:
+            self._memory[key] = work_out()
+        return self._memory[key]
 
     def _track(self, profile: Profile) -> Track:
         log = self.history.states.get(profile.id, NO_STATES)

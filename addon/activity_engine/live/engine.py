@@ -9,9 +9,10 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
 
 from ..answers import Answer
-from ..features import MEMORY, TICK
+from ..features import MEMORY, TICK, Spans
 from ..home import Home, Outline
-from ..learning import read_cache
+from ..learning import Footage, Lesson, questions_within, read_cache, study
+from ..moments import Question
 from ..recording import Sensor
 from . import worker
 from .board import Board
@@ -69,6 +70,11 @@ class Engine:
         self.board.questions = [q for q in self.board.questions if (q.room, q.start, q.end) not in answered]
         self._show(self.board.outline)
 
+    async def questions_within(self, within: dict[str, Spans], asked: dict[str, Spans], count: int) -> list[Question]:
+        """Up to `count` key moments in these rooms' spans, unlike what has been answered or `asked`."""
+        await self._save()
+        return await worker.run(questions_within, self._folder, Footage(within, asked, count))
+
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(TICK - (time.time() - _LATENESS) % TICK)
@@ -109,13 +115,13 @@ class Engine:
         episodes, self.board.ended = self.board.ended, []
         await self.saver.save(self.intake.take_unsaved(time.time()), episodes, self.intake.backgrounds())
 
-    async def _study(self, question_count: int) -> worker.Lesson:
+    async def _study(self, question_count: int) -> Lesson:
         await self._save()
-        lesson = await worker.study(self._folder, question_count)
+        lesson = await worker.run(study, self._folder, question_count)
         # A model that has not changed is kept, so that its room is not disturbed.
         old = self._models
         self._models = {room: old[room] if new.same_as(old.get(room)) else new for room, new in lesson.models.items()}
-        self.board.questions = lesson.questions[:WAITING_QUESTIONS]
+        self.board.questions = [one for one in lesson.questions[:WAITING_QUESTIONS] if not one.settled]
         self._show(self.board.outline)
         return lesson
 

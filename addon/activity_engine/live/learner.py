@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable
 
 from sensor_bridge.errors import InputError
 
-from .worker import Lesson, WorkerError
+from ..learning import Lesson
+from .worker import WorkerError
 
 WAITING_QUESTIONS = 10
 

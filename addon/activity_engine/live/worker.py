@@ -1,46 +1,47 @@
-"""Learning in a process of its own: it yields to everything else, can be killed, and takes its memory with it."""
+"""Slow work in a process of its own: it yields to everything else, can be killed, and takes its memory with it."""
 
 import asyncio
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
-
-import msgspec
+from pkgutil import resolve_name
+from typing import TypeVar, get_type_hints
 
 from sensor_bridge.packing import pack, unpack
 
 from ..home import Home
-from ..learning import CachedModel, Study
-from ..moments import Question
 
-
-class Lesson(msgspec.Struct):
-    models: dict[str, CachedModel]
-    questions: list[Question]
+Order = TypeVar("Order")
+Result = TypeVar("Result")
 
 
 class WorkerError(Exception):
     """The worker died. What it said is in the log."""
 
 
-async def study(folder: Path, question_count: int) -> Lesson:
-    command = sys.executable, "-P", "-m", __name__, str(folder), str(question_count)
-    process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+async def run(job: Callable[[Home, Order], Result], folder: Path, order: Order) -> Result:
+    """A job is a module's function. Its annotations say how its order and its result are sent."""
+    command = sys.executable, "-P", "-m", __name__, f"{job.__module__}:{job.__name__}", str(folder)
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
     try:
-        output, _ = await process.communicate()
+        output, _ = await process.communicate(pack(order))
     finally:
         if process.returncode is None:
             process.kill()
             await process.wait()
     if process.returncode:
         raise WorkerError(f"learning failed with status {process.returncode}; see the engine's log")
-    return unpack(output, Lesson)
+    result_type: type[Result] = get_type_hints(job)["return"]
+    return unpack(output, result_type)
 
 
 def main() -> None:
     os.nice(15)
-    work = Study(Home(Path(sys.argv[1])))
-    sys.stdout.buffer.write(pack(Lesson(work.learn(resurvey=True), work.questions(int(sys.argv[2])))))
+    job = resolve_name(sys.argv[1])
+    _, order_type, _ = get_type_hints(job).values()
+    sys.stdout.buffer.write(pack(job(Home(Path(sys.argv[2])), unpack(sys.stdin.buffer.read(), order_type))))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ _MOST_PROPOSALS = 1200
 _REACH = 0.25  # The squared distance over which an answer explains other moments.
 _TRUST = 0.9  # An answer may be wrong, so it never settles a matter.
 _LEAST_DOUBT = 0.3
+_SETTLED = 0.12  # With less need than this, a moment is neither new nor uncertain.
 _LULL_WORTH = 0.3  # Most lulls are an empty room.
 
 
@@ -25,6 +26,8 @@ class Question(msgspec.Struct, frozen=True):
     start: float
     end: float
     room: str
+    settled: bool = False
+    """Whether answers already agree about moments like it, so that it is asked only when more are wanted."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,15 @@ class Prospect:
     candidates: Candidates
     asked: Spans
     doubt: np.ndarray
+    within: Spans | None = None
+    """The time that can be asked about, if not all of it."""
 
 
 def choose_questions(prospects: Iterable[Prospect], count: int) -> list[Question]:
     rooms = [_Coverage(prospect) for prospect in prospects if len(prospect.candidates)]
     questions: list[Question] = []
     while len(questions) < count and (rooms := [room for room in rooms if room.open.any()]):
-        questions.append(max(rooms, key=lambda room: room.gains.max()).take_best())
+        questions.append(max(rooms, key=lambda room: room.best_offer).take_best())
     return questions
 
 
@@ -64,26 +69,32 @@ class _Coverage:
         candidates = prospect.candidates
         asked = candidates.share_within(prospect.asked)
         proposed = np.random.default_rng(0).permutation(propose(candidates))
+        if prospect.within is not None:
+            proposed = proposed[candidates.share_within(prospect.within)[proposed] > 0.75]
         self._rows = proposed[asked[proposed] < 0.01][:_MOST_PROPOSALS]
         self._explains = self._likeness(self._rows)
         # Square roots keep long activities and busy rooms from taking every question.
         worth = np.sqrt(candidates.length) * np.where(candidates.lull, _LULL_WORTH, 1)
         unexplained = (1 - self._likeness(np.flatnonzero(asked > 0.75))).prod(axis=0)
-        need = worth / np.sqrt(worth.sum()) * unexplained * (_LEAST_DOUBT + prospect.doubt)
-        self._need = need.astype(np.float32)
+        self._worth = (worth / np.sqrt(worth.sum())).astype(np.float32)
+        self._need = (unexplained * (_LEAST_DOUBT + prospect.doubt)).astype(np.float32)
         self.open = np.ones(len(self._rows), bool)
         self._appraise()
 
     def take_best(self) -> Question:
-        best = self.gains.argmax()
+        best, settled = self._best, not self.best_offer[0]
         starts, ends = self._candidates.start[self._rows], self._candidates.end[self._rows]
         self.open &= (ends <= starts[best]) | (starts >= ends[best])
         self._need *= 1 - self._explains[best]
         self._appraise()
-        return Question(round(float(starts[best]), 3), round(float(ends[best]), 3), self._room)
+        return Question(round(float(starts[best]), 3), round(float(ends[best]), 3), self._room, settled)
 
     def _appraise(self) -> None:
-        self.gains = np.where(self.open, self._explains @ self._need, -1)
+        """What is not settled comes first, and then what explains most."""
+        unsettled = self.open & (self._need[self._rows] > _SETTLED)
+        gains = np.where(unsettled if unsettled.any() else self.open, self._explains @ (self._worth * self._need), -1)
+        self._best = int(np.append(gains, -1).argmax())
+        self.best_offer = bool(unsettled.any()), float(gains.max(initial=-1))
 
     def _likeness(self, rows: np.ndarray) -> np.ndarray:
         return np.asarray(_TRUST * np.exp(-self._candidates.distances(rows) / _REACH))
