@@ -21,6 +21,11 @@ def load(folder: Path, name: str, kind: type[T]) -> T | None:
         return None
 
 
+def clear(folder: Path) -> None:
+    for path in folder.glob("cache/*"):
+        path.unlink(missing_ok=True)
+
+
 def save(folder: Path, name: str, value: object) -> None:
     draft = folder / "cache" / f"{name}.draft"
     draft.parent.mkdir(0o700, exist_ok=True)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -13,9 +13,11 @@ from sensor_bridge.frames import Modality
 from .answers import Answer, Label, spans_of
 from .episodes import Episode
 from .features import History
+from .privacy import Privacy
 from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, name_key
 from .settings import Settings
 from .store import Archive, Database, Records
+from .store.blanks import Blanks
 from .tree import Tree
 
 DATABASE = "home.db"
@@ -34,6 +36,12 @@ class Outline:
     tree: Tree
     edition: str
     """Changes when there is new history to learn from."""
+    privacy: Privacy = field(default_factory=Privacy)
+
+    @property
+    def all_sensors(self) -> list[Sensor]:
+        """With those that are switched off."""
+        return [*self.sensors, *self.privacy.unused.values()]
 
     def find_room(self, text: str) -> str:
         """The id of the room that has this id or name."""
@@ -51,6 +59,7 @@ class Home:
         self.folder = folder
         self.database = Database(folder / DATABASE)
         self.records, self.archive = Records(self.database), Archive(self.database)
+        self.blanks = Blanks(self.database)
         with self.database.transaction():
             if not self.records.fact("id", str, ""):
                 self.records.set_fact("id", secrets.token_hex(16))
@@ -64,7 +73,9 @@ class Home:
             sensors, _ = combine_radars(self._recorded_sensors() + settings.entities)
             rooms = {room: room for room in by_room(sensors)} | {room.id: room.name for room in settings.rooms}
             id, edition = (self.records.fact(name, str, "") for name in ("id", "edition"))
-            return Outline(id, settings, sensors, rooms, self.records.tree(), edition)
+            privacy = self.blanks.privacy(sensors)
+            used = [sensor for sensor in sensors if sensor.id not in privacy.unused]
+            return Outline(id, settings, used, rooms, self.records.tree(), edition, privacy)
 
     def labels(self) -> dict[str, list[Label]]:
         """Each room's answers, with merged activities as one."""
@@ -86,7 +97,7 @@ class Home:
 
     def record(self, history: History, episodes: Sequence[Episode]) -> None:
         with self.database.transaction():
-            self.archive.add(history)
+            self.archive.add(self.blanks.censor(history, lambda: self.outline().all_sensors))
             self.records.add_episodes(episodes)
             self.archive.prune(STORAGE_CAP)
 
@@ -104,7 +115,7 @@ class Home:
                 old = known.get(sensor.id, sensor)
                 if old.modality is not sensor.modality:
                     raise InputError(f"{sensor.id} is a {old.modality} sensor in this home, not {sensor.modality}")
-                told = {field: value for field, value in msgspec.structs.asdict(sensor).items() if value}
+                told = {name: value for name, value in msgspec.structs.asdict(sensor).items() if value}
                 told["room"] = rooms.get(name_key(sensor.room), sensor.room) or old.room
                 known[sensor.id] = msgspec.structs.replace(old, **told)
             self.records.set_fact("sensors", list(known.values()))

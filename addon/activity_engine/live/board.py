@@ -36,10 +36,11 @@ class Board:
 
     def rearrange(self, outline: Outline, models: dict[str, RoomModel], time: float) -> None:
         """Take on new rooms, names and models."""
-        self.go_offline([room for id, room in self.rooms.items() if id not in outline.rooms or id not in models], time)
+        running = {id: models[id] for id in outline.rooms if id in models and not outline.privacy.is_paused(id)}
+        self.go_offline([room for id, room in self.rooms.items() if id not in running], time)
         self.rooms = {id: self.rooms.get(id) or LiveRoom(id, time) for id in outline.rooms}
         for id, room in self.rooms.items():
-            room.adopt(models.get(id), self.history, outline.tree, time)
+            room.adopt(running.get(id), self.history, outline.tree, time)
         self.outline, self.models = outline, models
         self._tell(self.snapshot())
 

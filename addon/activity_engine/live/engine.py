@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
@@ -16,6 +16,8 @@ from ..moments import Question
 from ..recording import Sensor
 from . import worker
 from .board import Board
+from .discretion import Discretion
+from .gate import Gate
 from .intake import Intake
 from .language import Language
 from .learner import WAITING_QUESTIONS, Learner
@@ -37,6 +39,7 @@ class Engine:
         self.board = Board(home.outline(), self.intake.history)
         self._models = read_cache(home.folder, self.board.outline.tree)
         self.language = Language(self.saver, self.board)
+        self._gate, self.discretion = Gate(), Discretion(self)
         self.learner = Learner(self._study)
         self.namer = Namer(self)
         self._show(self.board.outline)
@@ -49,11 +52,21 @@ class Engine:
                     tasks.create_task(job)
         finally:
             self.board.go_offline(self.board.rooms.values(), time.time())
-            await self._save()
+            await self.save()
             self.saver.close()
 
     def receive_frames(self, sensor_id: str, room: str, frames: Frames) -> None:
-        self.intake.add_frames(Sensor(sensor_id, frames.modality, room), frames, time.time())
+        sensor = Sensor(sensor_id, frames.modality, room)
+        if not self.board.outline.privacy.admits(sensor):
+            return
+        self.intake.add_frames(sensor, frames, time.time())
+
+    def receive_states(self, states: Mapping[str, str]) -> None:
+        self.intake.add_states(self._gate.filter(states), time.time())
+
+    def lose_states(self) -> None:
+        self._gate.lose_states()
+        self.intake.lose_states(time.time())
 
     async def change(self, action: Callable[[Home], None], *, relearn: bool = True) -> None:
         """Make a change to the home, and show it."""
@@ -64,7 +77,7 @@ class Engine:
 
     async def answer(self, answers: Sequence[Answer]) -> None:
         # What an answer is about must be as safe as the answer.
-        await self._save()
+        await self.save()
         await self.change(lambda home: home.answer(answers))
         answered = {(self.board.outline.find_room(one.room), one.start, one.end) for one in answers}
         self.board.questions = [q for q in self.board.questions if (q.room, q.start, q.end) not in answered]
@@ -72,7 +85,7 @@ class Engine:
 
     async def questions_within(self, within: dict[str, Spans], asked: dict[str, Spans], count: int) -> list[Question]:
         """Up to `count` key moments in these rooms' spans, unlike what has been answered or `asked`."""
-        await self._save()
+        await self.save()
         return await worker.run(questions_within, self._folder, Footage(within, asked, count))
 
     async def _follow(self) -> None:
@@ -92,7 +105,7 @@ class Engine:
                     await self._enrol()
                 if now - saved > _SAVE_EVERY:
                     saved = now
-                    await self._save()
+                    await self.save()
                 if now - relearned > _RELEARN_EVERY:
                     relearned = now
                     await self.change(Home.new_edition)
@@ -111,12 +124,12 @@ class Engine:
         if self.board.outline.sensors != before or any(sensor.id not in modelled for sensor in sensors):
             self.learner.request()
 
-    async def _save(self) -> None:
+    async def save(self) -> None:
         episodes, self.board.ended = self.board.ended, []
         await self.saver.save(self.intake.take_unsaved(time.time()), episodes, self.intake.backgrounds())
 
     async def _study(self, question_count: int) -> Lesson:
-        await self._save()
+        await self.save()
         lesson = await worker.run(study, self._folder, question_count)
         # A model that has not changed is kept, so that its room is not disturbed.
         old = self._models
@@ -128,4 +141,5 @@ class Engine:
     def _show(self, outline: Outline) -> None:
         now = time.time()
         self.intake.expect(outline.sensors, outline.settings.entities, now)
+        self.intake.add_states(self._gate.arrange(outline), now)
         self.board.rearrange(outline, {room: cached.model for room, cached in self._models.items()}, now)

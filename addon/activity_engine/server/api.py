@@ -1,12 +1,11 @@
 """The HTTP API. docs/api.md describes each request."""
 
-import secrets
 import time
 from collections.abc import Mapping
 
 import msgspec
 from aiohttp import web
-from aiohttp.typedefs import Handler, Middleware
+from aiohttp.typedefs import Handler
 
 from sensor_bridge.errors import InputError
 from sensor_bridge.packing import pack, unpack
@@ -21,6 +20,8 @@ from ..live.worker import WorkerError
 from ..moments import MOST_QUESTIONS
 from .bodies import Moment, json_reply, read_json
 from .bridges import Bridges
+from .guard import Guard
+from .privacy import privacy_routes
 from .stream import Stream
 from .tree import tree_routes
 
@@ -50,9 +51,10 @@ class Merging(msgspec.Struct):
     into: str
 
 
-def make_app(engine: Engine, bridges: Bridges, token: str, bridge_token: str) -> web.Application:
+def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
     api, stream = _Api(engine, bridges), Stream(engine)
-    app = web.Application(middlewares=[_guard(token, bridge_token)], client_max_size=_LARGEST_JSON)
+    app = web.Application(middlewares=[_explain_errors], client_max_size=_LARGEST_JSON)
+    guard.protect(app)
     app.add_routes(
         [
             web.get("/health", api.health),
@@ -70,30 +72,23 @@ def make_app(engine: Engine, bridges: Bridges, token: str, bridge_token: str) ->
             web.get("/api/bridges", api.bridges),
             web.get("/api/uplink", bridges.uplink),
             *tree_routes(engine),
+            *privacy_routes(engine),
         ]
     )
     app.on_shutdown.extend([lambda _: stream.close(), lambda _: bridges.close()])
     return app
 
 
-def _guard(token: str, bridge_token: str) -> Middleware:
-    @web.middleware
-    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        offered = request.headers.get("Authorization", "").encode(errors="replace")
-        allowed = [token, bridge_token] if request.path == "/api/uplink" else [token]
-        known = any(secrets.compare_digest(offered, f"Bearer {one}".encode()) for one in allowed)
-        if not known and request.path != "/health":
-            return json_reply({"error": "the token is missing or wrong"}, 401)
-        try:
-            return await handler(request)
-        except InputError as error:
-            return json_reply({"error": str(error)}, 400)
-        except WorkerError as error:
-            return json_reply({"error": str(error)}, 500)
-        except web.HTTPClientError as error:
-            return json_reply({"error": error.text}, error.status)
-
-    return guard
+@web.middleware
+async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except InputError as error:
+        return json_reply({"error": str(error)}, 400)
+    except WorkerError as error:
+        return json_reply({"error": str(error)}, 500)
+    except web.HTTPClientError as error:
+        return json_reply({"error": error.text}, error.status)
 
 
 class _Api:

@@ -17,6 +17,7 @@ from ..live.engine import Engine
 from .api import make_app
 from .bridges import Bridges
 from .discovery import offer_to_home_assistant
+from .guard import Guard, ingress_address
 from .local_bridge import supervise
 
 _LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -33,7 +34,7 @@ async def serve(folder: Path, host: str, port: int) -> None:
         engine = Engine(home)
         bridges = Bridges(engine.receive_frames)
         bridges.configure(engine.board.outline.settings.devices)
-        app = make_app(engine, bridges, token(folder, TOKEN), token(folder, BRIDGE_TOKEN))
+        app = make_app(engine, bridges, Guard(token(folder, TOKEN), token(folder, BRIDGE_TOKEN), ingress_address()))
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)

@@ -1,7 +1,6 @@
 """The WebSocket to Home Assistant: a snapshot and then changes go out, entity states come in."""
 
 import asyncio
-import time
 from contextlib import suppress
 
 import msgspec
@@ -38,7 +37,7 @@ class Stream:
             self._engine.board.listeners.remove(outbox.put_nowait)
             # A dead socket may be noticed only after its successor has taken over.
             if self._source is socket:
-                self._engine.intake.lose_states(time.time())
+                self._engine.lose_states()
         return socket
 
     async def close(self) -> None:
@@ -55,7 +54,7 @@ class Stream:
                 return
             if incoming.type == "states":
                 self._source = socket
-                self._engine.intake.add_states(incoming.states, time.time())
+                self._engine.receive_states(incoming.states)
 
 
 async def _send(socket: web.WebSocketResponse, outbox: asyncio.Queue[Message]) -> None:
