@@ -50,15 +50,15 @@ def choose_questions(prospects: Iterable[Prospect], count: int) -> list[Question
     return questions
 
 
-def propose(candidates: Candidates) -> np.ndarray:
-    """Each sensor's typical moments, its sharpest changes, and the moments that those led to."""
+def propose(candidates: Candidates, eligible: np.ndarray) -> np.ndarray:
+    """Among the eligible, each sensor's typical moments, its sharpest changes, and the moments that those led to."""
     proposals = [np.empty(0, int)]
     for view in candidates.views.values():
-        if len(rows := np.flatnonzero(~np.isnan(view[:, 0]))):
+        if len(rows := np.flatnonzero(eligible & ~np.isnan(view[:, 0]))):
             changes = rows[np.argsort(-surprise(view[rows]))[:_CHANGES_PER_SENSOR]]
             after = np.searchsorted(candidates.start, candidates.end[changes]).clip(max=len(view) - 1)
             proposals += [rows[representatives(view[rows])], changes, after]
-    return np.unique(np.concatenate(proposals))
+    return np.intersect1d(np.concatenate(proposals), np.flatnonzero(eligible))
 
 
 class _Coverage:
@@ -68,10 +68,10 @@ class _Coverage:
         self._room, self._candidates = prospect.room, prospect.candidates
         candidates = prospect.candidates
         asked = candidates.share_within(prospect.asked)
-        proposed = np.random.default_rng(0).permutation(propose(candidates))
+        eligible = asked < 0.01
         if prospect.within is not None:
-            proposed = proposed[candidates.share_within(prospect.within)[proposed] > 0.75]
-        self._rows = proposed[asked[proposed] < 0.01][:_MOST_PROPOSALS]
+            eligible &= candidates.share_within(prospect.within) > 0.75
+        self._rows = np.random.default_rng(0).permutation(propose(candidates, eligible))[:_MOST_PROPOSALS]
         self._explains = self._likeness(self._rows)
         # Square roots keep long activities and busy rooms from taking every question.
         worth = np.sqrt(candidates.length) * np.where(candidates.lull, _LULL_WORTH, 1)
