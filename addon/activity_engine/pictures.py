@@ -1,26 +1,33 @@
 """Reads and writes pictures. OpenCV is an extra, so this module is imported only when it is used."""
 
 import math
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from sensor_bridge.errors import InputError
 
+os.environ["OPENCV_IO_MAX_IMAGE_PIXELS"] = str(40_000_000)  # A small file can unpack to gigabytes.
 try:
     import cv2
 except ImportError:
     raise InputError("pictures need OpenCV: pip install 'activity-discovery[camera]'") from None
+
+cv2.setNumThreads(1)  # Pictures are never urgent, and recognition is.
+
+__all__ = ["contact_sheet", "cv2", "decode", "disc", "encode", "still"]
 
 LARGEST = (640, 480)
 _QUALITY = 80
 
 
 def decode(data: bytes) -> np.ndarray:
-    picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) if data else None
-    if picture is None:
-        raise InputError("the still is not a picture")
-    return np.asarray(picture)
+    with suppress(cv2.error):
+        if (picture := cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)) is not None:
+            return np.asarray(picture)
+    raise InputError("the still is not a picture, or is over the limit of 40 megapixels")
 
 
 def encode(picture: np.ndarray) -> bytes:
@@ -32,6 +39,18 @@ def fitted(picture: np.ndarray, box: tuple[int, int] = LARGEST) -> np.ndarray:
     scale = min(1, box[0] / width, box[1] / height)
     size = max(1, round(width * scale)), max(1, round(height * scale))
     return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+
+
+def still(data: bytes) -> bytes:
+    """Any picture as a small JPEG, without its metadata."""
+    return encode(fitted(decode(data)))
+
+
+def disc(rgb: tuple[int, int, int]) -> bytes:
+    """A picture of a clip's size that shows nothing of the home."""
+    width, height = LARGEST
+    ground = np.full((height, width, 3), 200, np.uint8)
+    return encode(cv2.circle(ground, (width // 2, height // 2), height // 3, rgb[::-1], cv2.FILLED))
 
 
 def contact_sheet(jpegs: Sequence[bytes]) -> bytes:

@@ -3,31 +3,24 @@
 from typing import Any, override
 
 from homeassistant.components.switch import SwitchEntity
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity
-from .switches import Switch
+from .switches import Switch, async_add_when
+from .teaching.entities import TEACHING
 
 PARALLEL_UPDATES = 0
 
-SWITCHES: list[Switch] = []
+SWITCHES = [TEACHING]
 
 
 async def async_setup_entry(
     hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    coordinator, absent = entry.runtime_data, list(SWITCHES)
-
-    @callback
-    def add_new() -> None:
-        for switch in [switch for switch in absent if switch.exists(coordinator.data)]:
-            absent.remove(switch)
-            async_add_entities([HomeSwitch(coordinator, switch)])
-
-    add_new()
-    entry.async_on_unload(coordinator.async_add_listener(add_new))
+    for switch in SWITCHES:
+        async_add_when(switch.exists, HomeSwitch(entry.runtime_data, switch), async_add_entities)
 
 
 class HomeSwitch(HomeEntity, SwitchEntity):

@@ -22,6 +22,11 @@ class Endpoint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         msgspec.structs.force_setattr(self, "url", _base_url(self.url))
 
+    @property
+    def recipient(self) -> str:
+        """Whom an approval is for."""
+        return f"{self.model} at {self.url}"
+
 
 def _base_url(text: str) -> str:
     """Takes a bare host, a base or a full path. No message repeats the text, which might hold a key."""

@@ -16,6 +16,8 @@ from .board import Board
 from .saver import Saver
 
 T = TypeVar("T")
+Permit = Callable[[], Awaitable[None]]
+"""Awaited before each call. Raises a ModelError to call it off."""
 
 _ACCESS = "model_access"
 
@@ -29,13 +31,23 @@ class _Access(msgspec.Struct, frozen=True):
 
 
 class Language:
-    def __init__(self, saver: Saver, board: Board) -> None:
+    def __init__(self, home: Home, saver: Saver, board: Board) -> None:
         self._saver, self._board = saver, board
         self._turn = asyncio.Lock()
+        self._count(Calls(home.database))
 
     @property
     def endpoint(self) -> Endpoint | None:
         return self._board.outline.settings.endpoint
+
+    @property
+    def usage(self) -> Usage:
+        day, usage = self._counted
+        return usage if day == self.midnight() else msgspec.structs.replace(usage, calls_today=0)
+
+    @property
+    def is_at_cap(self) -> bool:
+        return self.endpoint is not None and self.usage.calls_today >= self.endpoint.daily_calls
 
     async def ask(
         self,
@@ -44,25 +56,24 @@ class Language:
         images: Sequence[bytes] = (),
         *,
         purpose: str = "names",
-        before_each_call: Callable[[Endpoint], Awaitable[None]] | None = None,
+        permit: Permit | None = None,
     ) -> T:
         """The model's answer as this struct, or a ModelError. Requests wait their turn. The images are JPEGs."""
         endpoint = self.endpoint
 
-        async def permit(endpoint: Endpoint) -> None:
+        async def still_allowed() -> None:
+            if permit:
+                await permit()
             if endpoint != self.endpoint:
                 raise ModelError("the model's settings changed while the request was waiting")
-            if before_each_call:
-                await before_each_call(endpoint)
 
         if not endpoint:
             raise ModelError("no model has been set up")
         async with self._turn:
             access = await self._access(endpoint)
             model = Model(endpoint, access.key, access.dialects.get(endpoint.model, Dialect()))
-            answer = await model.ask(prompt, reply_type, images, _Ledger(self, endpoint, purpose, permit))
-            if endpoint == self.endpoint:
-                await self._saver.run(lambda home: _remember_dialect(home, model))
+            answer = await model.ask(prompt, reply_type, images, _Ledger(self, endpoint, purpose, still_allowed))
+            await self._saver.run(lambda home: _remember_dialect(home, model))
             return answer
 
     async def try_out(
@@ -74,29 +85,36 @@ class Language:
 
         def adopt(home: Home) -> None:
             with home.database.transaction():
-                home.configure({"endpoint": msgspec.to_builtins(endpoint)})
+                set_endpoint(home, endpoint)
                 home.records.set_fact(_ACCESS, _Access(endpoint.url, model.key, {endpoint.model: model.dialect}))
 
         return answer, adopt
 
-    async def usage(self) -> Usage:
-        return await self.in_ledger(lambda calls: calls.usage(self.midnight()))
-
     async def in_ledger(self, action: Callable[[Calls], T]) -> T:
-        return await self._saver.run(lambda home: action(Calls(home.database)))
+        def act(home: Home) -> T:
+            result = action(calls := Calls(home.database))
+            self._count(calls)
+            return result
+
+        return await self._saver.run(act)
 
     def midnight(self) -> float:
         now = datetime.now(self._board.outline.settings.zone)
         return now.replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
 
+    def _count(self, calls: Calls) -> None:
+        day = self.midnight()
+        self._counted = day, calls.usage(day)
+
     async def _access(self, endpoint: Endpoint) -> _Access:
         return await self._saver.run(lambda home: _access_to(home, endpoint))
 
 
-def remove_endpoint(home: Home) -> None:
+def set_endpoint(home: Home, endpoint: Endpoint | None) -> None:
+    """The key is kept only for as long as its address is."""
     with home.database.transaction():
-        home.configure({"endpoint": None})
-        home.records.set_fact(_ACCESS, _Access())
+        home.configure({"endpoint": msgspec.to_builtins(endpoint)})
+        home.records.set_fact(_ACCESS, _access_to(home, endpoint) if endpoint else _Access())
 
 
 def _access_to(home: Home, endpoint: Endpoint) -> _Access:
@@ -106,8 +124,11 @@ def _access_to(home: Home, endpoint: Endpoint) -> _Access:
 
 def _remember_dialect(home: Home, model: Model) -> None:
     with home.database.transaction():
-        access = _access_to(home, model.endpoint)
-        home.records.set_fact(_ACCESS, msgspec.structs.replace(access, dialects={model.endpoint.model: model.dialect}))
+        access = home.records.fact(_ACCESS, _Access, _Access())
+        if access.url in ("", model.endpoint.url):
+            home.records.set_fact(
+                _ACCESS, _Access(model.endpoint.url, access.key, {model.endpoint.model: model.dialect})
+            )
 
 
 @dataclass
@@ -115,11 +136,11 @@ class _Ledger:
     language: Language
     endpoint: Endpoint
     purpose: str
-    permit: Callable[[Endpoint], Awaitable[None]] | None = None
+    permit: Permit | None = None
 
     async def open(self, image_count: int) -> int:
         if self.permit:
-            await self.permit(self.endpoint)
+            await self.permit()
         entry = (time.time(), self.language.midnight(), self.endpoint, self.purpose, image_count)
         return await self.language.in_ledger(lambda calls: calls.open(*entry))
 

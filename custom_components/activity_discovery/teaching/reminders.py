@@ -1,0 +1,46 @@
+"""Tells the user when teaching is held up: by clips that wait for them, or by a fault."""
+
+from homeassistant.components import persistent_notification
+from homeassistant.core import callback
+from homeassistant.helpers import issue_registry as ir
+
+from ..const import DOMAIN
+from ..coordinator import HomeCoordinator
+from ..texts import say
+from .models import Teaching
+
+
+def as_code(text: str) -> str:
+    """For Markdown, so that a model's words cannot become a link or a picture."""
+    return f"`{' '.join(text.replace('`', ' ').split())}`"
+
+
+@callback
+def async_remind(coordinator: HomeCoordinator) -> None:
+    hass, entry = coordinator.hass, coordinator.config_entry
+    id, shown = f"{entry.entry_id}_teaching", Teaching()
+
+    @callback
+    def show(now: Teaching) -> None:
+        nonlocal shown
+        before, shown = shown, now
+        if now.waiting > before.waiting:
+            persistent_notification.async_create(hass, say(hass, "clips_wait"), say(hass, "clips_wait_title"), id)
+        elif before.waiting and not now.waiting:
+            persistent_notification.async_dismiss(hass, id)
+        if now.problem and now.problem != before.problem:
+            ir.async_create_issue(
+                hass,
+                DOMAIN,
+                id,
+                is_fixable=False,
+                severity=ir.IssueSeverity.WARNING,
+                translation_key="teaching",
+                translation_placeholders={"detail": as_code(now.problem)},
+            )
+        elif before.problem and not now.problem:
+            ir.async_delete_issue(hass, DOMAIN, id)
+
+    show(coordinator.data.camera)
+    entry.async_on_unload(coordinator.async_add_listener(lambda: show(coordinator.data.camera)))
+    entry.async_on_unload(lambda: show(Teaching()))
