@@ -11,13 +11,17 @@ from homeassistant.helpers.typing import ConfigType
 from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
 from .services import async_setup_services
+from .teaching.actions import async_setup_clip_actions
+from .teaching.reminders import async_remind
+from .teaching.stills import StillForwarder
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = [Platform.BINARY_SENSOR, Platform.EVENT, Platform.NUMBER, Platform.SENSOR]
+PLATFORMS = [Platform.BINARY_SENSOR, Platform.EVENT, Platform.NUMBER, Platform.SENSOR, Platform.SWITCH]
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     async_setup_services(hass)
+    async_setup_clip_actions(hass)
     return True
 
 
@@ -25,6 +29,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: HomeEntry) -> bool:
     entry.runtime_data = coordinator = HomeCoordinator(hass, entry)
     await coordinator.async_config_entry_first_refresh()
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    StillForwarder(coordinator).start()
+    async_remind(coordinator)
     entry.async_create_background_task(hass, coordinator.async_stay_connected(), "follow the engine")
     return True
 

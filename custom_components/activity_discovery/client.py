@@ -25,18 +25,18 @@ QUESTIONS_TIMEOUT = 300  # Finding them gives way to everything else on the engi
 HEARTBEAT = 20
 
 
-def _parser[T](model: type[T]) -> Callable[[Any], T]:
+def parser[T](model: type[T]) -> Callable[[Any], T]:
     return probatio.DataclassSchema(model, extra=probatio.REMOVE_EXTRA)
 
 
-_INFO = _parser(Info)
-_BRIDGE = _parser(Bridge)
-_SNAPSHOT = _parser(Snapshot)
+_INFO = parser(Info)
+_BRIDGE = parser(Bridge)
+_SNAPSHOT = parser(Snapshot)
 _SETTINGS: Callable[[Any], Settings] = probatio.TypedDictSchema(Settings, extra=probatio.ALLOW_EXTRA)
 _MESSAGES: dict[str, Callable[[Any], Message]] = {
     "snapshot": _SNAPSHOT,
-    "now": _parser(RoomChange),
-    "episode": _parser(Episode),
+    "now": parser(RoomChange),
+    "episode": parser(Episode),
 }
 
 
@@ -92,7 +92,7 @@ class EngineClient:
 
     async def info(self) -> Info:
         """Who the engine is, provided that the two sides share a protocol."""
-        info = await self._request("GET", "info", _INFO)
+        info = await self.request("GET", "info", _INFO)
         if PROTOCOL in info.protocols:
             return info
         if max(info.protocols, default=0) < PROTOCOL:
@@ -100,28 +100,28 @@ class EngineClient:
         raise EngineTooNewError(info.version)
 
     async def settings(self) -> Settings:
-        return await self._request("GET", "settings", _SETTINGS)
+        return await self.request("GET", "settings", _SETTINGS)
 
     async def change_settings(self, changes: Mapping[str, object]) -> Settings:
-        return await self._request("PATCH", "settings", _SETTINGS, changes)
+        return await self.request("PATCH", "settings", _SETTINGS, changes)
 
     async def bridges(self) -> list[Bridge]:
-        return await self._request("GET", "bridges", lambda bridges: list(map(_BRIDGE, bridges)))
+        return await self.request("GET", "bridges", lambda bridges: list(map(_BRIDGE, bridges)))
 
     async def questions(self, count: int) -> list[Any]:
-        return await self._request("GET", f"questions?count={count}", list, seconds=QUESTIONS_TIMEOUT)
+        return await self.request("GET", f"questions?count={count}", list, seconds=QUESTIONS_TIMEOUT)
 
     async def answer(self, answer: Mapping[str, str]) -> None:
-        await self._post("answers", [answer])
+        await self.post("answers", [answer])
 
     async def answer_now(self, answer: Mapping[str, str]) -> None:
-        await self._post("answers/now", answer)
+        await self.post("answers/now", answer)
 
     async def rename(self, node_id: str, name: str) -> None:
-        await self._post("rename", {"id": node_id, "name": name})
+        await self.post("rename", {"id": node_id, "name": name})
 
     async def merge(self, activity_id: str, into: str) -> None:
-        await self._post("merge", {"id": activity_id, "into": into})
+        await self.post("merge", {"id": activity_id, "into": into})
 
     async def stream(self) -> Stream:
         with _as_engine_errors():
@@ -131,16 +131,17 @@ class EngineClient:
                 )
         return Stream(socket)
 
-    async def _post(self, path: str, body: object) -> None:
-        await self._request("POST", path, lambda _: None, body)
+    async def post(self, path: str, body: object) -> None:
+        await self.request("POST", path, lambda _: None, body)
 
-    async def _request[T](
+    async def request[T](
         self, method: str, path: str, parse: Callable[[Any], T], body: object = None, seconds: int = TIMEOUT
     ) -> T:
+        content: dict[str, Any] = {"data" if isinstance(body, bytes) else "json": body}
         with _as_engine_errors():
             async with (
                 asyncio.timeout(seconds),
-                self._session.request(method, f"{self._api}/{path}", json=body, headers=self._headers) as reply,
+                self._session.request(method, f"{self._api}/{path}", headers=self._headers, **content) as reply,
             ):
                 if reply.status == HTTPStatus.BAD_REQUEST:
                     raise RefusedError((await reply.json())["error"])

@@ -20,7 +20,8 @@ from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 from .const import DOMAIN, TITLE
 from .coordinator import client_for
 from .errors import EngineError, OtherHomeError
-from .settings_flow import SettingsFlow, UserInput
+from .settings_flow import UserInput
+from .teaching.flow import TeachingFlow
 
 DEFAULT_PORT = 8099
 
@@ -37,7 +38,7 @@ def _tidy(connection: Mapping[str, str]) -> dict[str, str]:
     return {CONF_URL: url, CONF_TOKEN: connection[CONF_TOKEN].strip()}
 
 
-class ActivityDiscoveryConfigFlow(SettingsFlow, ConfigFlow, domain=DOMAIN):
+class ActivityDiscoveryConfigFlow(TeachingFlow, ConfigFlow, domain=DOMAIN):
     _connection: dict[str, str]
 
     @staticmethod
@@ -107,7 +108,7 @@ class ActivityDiscoveryConfigFlow(SettingsFlow, ConfigFlow, domain=DOMAIN):
 
     async def _async_start_settings(self) -> ConfigFlowResult:
         await self._async_load(client_for(self.hass, self._connection))
-        self._parts_left = [self.async_step_tier, self.async_step_granularity]
+        self._parts_left = [self.async_step_tier, self.async_step_granularity, self.async_offer_camera]
         return await self.async_step_rooms()
 
     @override
@@ -116,7 +117,7 @@ class ActivityDiscoveryConfigFlow(SettingsFlow, ConfigFlow, domain=DOMAIN):
         return self.async_create_entry(title=TITLE, data=self._connection)
 
 
-class ActivityDiscoveryOptionsFlow(SettingsFlow, OptionsFlow):
+class ActivityDiscoveryOptionsFlow(TeachingFlow, OptionsFlow):
     """The engine owns the settings, so the entry's options stay empty and nothing reloads."""
 
     async def async_step_init(self, user_input: UserInput = None) -> ConfigFlowResult:
@@ -124,7 +125,7 @@ class ActivityDiscoveryOptionsFlow(SettingsFlow, OptionsFlow):
             await self._async_load(client_for(self.hass, self.config_entry.data))
         except EngineError as error:
             return self._abort_for(error)
-        return self.async_show_menu(step_id="init", menu_options=["rooms", "tier", "granularity"])
+        return self.async_show_menu(step_id="init", menu_options=["rooms", "tier", "granularity", "camera", "model"])
 
     @override
     async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:

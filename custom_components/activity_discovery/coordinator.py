@@ -47,6 +47,10 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         self._stop_forwarding: CALLBACK_TYPE = lambda: None
         self._grace_ends = 0.0
 
+    @property
+    def is_connected(self) -> bool:
+        return self._stream is not None
+
     def identifier(self, *parts: str) -> str:
         """What identifies an entity or device to Home Assistant, for as long as the engine's data lasts."""
         return "_".join((self.info.home, *parts))

@@ -10,7 +10,7 @@ from .coordinator import HomeEntry
 from .errors import EngineError
 
 # Addresses and options can hold serial numbers and secrets; `now` tells whether anyone is at home.
-PRIVATE = {"address", "addresses", "home", "now", "options", "problem"}
+PRIVATE = {"address", "addresses", "home", "now", "options", "problem", "recipient", "recording", "url"}
 
 
 async def async_get_config_entry_diagnostics(hass: HomeAssistant, entry: HomeEntry) -> dict[str, Any]:

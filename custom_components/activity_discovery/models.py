@@ -1,7 +1,9 @@
 """What the engine's API carries. Words that a newer engine may add to are strings, not enums."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypedDict
+
+from .teaching.models import Teaching
 
 TIERS = ("existing", "ambient", "wearable", "advanced")
 
@@ -60,6 +62,7 @@ class Snapshot:
     granularity: float
     questions: int
     rooms: list[Room]
+    camera: Teaching = field(default_factory=Teaching)
 
     def room(self, room_id: str) -> Room | None:
         return next((room for room in self.rooms if room.id == room_id), None)

@@ -58,3 +58,21 @@ merge:
   fields:
     entity_id: *node
     into: *node
+
+get_clips:
+  fields:
+    config_entry_id: *engine
+
+find_clips:
+  fields:
+    config_entry_id: *engine
+
+approve_clips: &clips
+  fields:
+    clips:
+      selector:
+        text:
+          multiple: true
+    config_entry_id: *engine
+
+discard_clips: *clips

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from ..camera.views import CameraView
 from ..episodes import OFFLINE, Episode
 from ..features import History
 from ..home import Outline
@@ -19,6 +20,7 @@ class Board:
         self.models: dict[str, RoomModel] = {}
         self.ended: list[Episode] = []
         self.rooms: dict[str, LiveRoom] = {}
+        self.camera = CameraView()
         self.has_news = True
         """Whether anything has happened since questions were last looked for."""
 
@@ -32,7 +34,12 @@ class Board:
             )
             for id, room in self.rooms.items()
         ]
-        return Snapshot(self.outline.settings.granularity, len(self.questions), rooms)
+        return Snapshot(self.outline.settings.granularity, len(self.questions), rooms, self.camera)
+
+    def show_camera(self, view: CameraView) -> None:
+        if view != self.camera:
+            self.camera = view
+            self._tell(self.snapshot())
 
     def rearrange(self, outline: Outline, models: dict[str, RoomModel], time: float) -> None:
         """Take on new rooms, names and models."""

@@ -16,6 +16,7 @@ from ..moments import Question
 from ..recording import Sensor
 from . import worker
 from .board import Board
+from .camera import Camera
 from .discretion import Discretion
 from .gate import Gate
 from .intake import Intake
@@ -38,17 +39,24 @@ class Engine:
         self.intake = Intake(home.history([], MEMORY, 0), self.saver.backgrounds(), time.time())
         self.board = Board(home.outline(), self.intake.history)
         self._models = read_cache(home.folder, self.board.outline.tree)
-        self.language = Language(self.saver, self.board)
+        self.language = Language(home, self.saver, self.board)
         self._gate, self.discretion = Gate(), Discretion(self)
         self.learner = Learner(self._study)
         self.namer = Namer(self)
+        self.camera = Camera(self, home)
         self._show(self.board.outline)
         self.learner.request()
 
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
-                for job in (self._follow(), self._keep_house(), self.learner.run(), self.namer.run()):
+                for job in (
+                    self._follow(),
+                    self._keep_house(),
+                    self.learner.run(),
+                    self.namer.run(),
+                    self.camera.run(),
+                ):
                     tasks.create_task(job)
         finally:
             self.board.go_offline(self.board.rooms.values(), time.time())

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from ..camera.views import CameraView
 from ..episodes import Episode, Reason, Status
 from ..recogniser import Reliability
 from ..tree import Kind, Tree
@@ -47,6 +48,7 @@ class Snapshot(Struct, tag="snapshot"):
     granularity: float
     questions: int
     rooms: list[RoomView]
+    camera: CameraView
 
 
 class NowMessage(Struct, tag="now"):

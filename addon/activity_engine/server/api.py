@@ -20,6 +20,8 @@ from ..live.worker import WorkerError
 from ..moments import MOST_QUESTIONS
 from .bodies import Moment, json_reply, read_json
 from .bridges import Bridges
+from .camera import camera_routes
+from .endpoint import endpoint_routes
 from .guard import Guard
 from .privacy import privacy_routes
 from .stream import Stream
@@ -72,6 +74,8 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             web.get("/api/bridges", api.bridges),
             web.get("/api/uplink", bridges.uplink),
             *tree_routes(engine),
+            *camera_routes(engine),
+            *endpoint_routes(engine),
             *privacy_routes(engine),
         ]
     )
