@@ -1,15 +1,16 @@
-"""Whether each activity is under way, and whether each zone and room is occupied."""
+"""Whether each activity is under way, whether each zone and room is occupied, and the alerts."""
 
 from collections.abc import Iterator
 from typing import Any, override
 
 from homeassistant.components.binary_sensor import BinarySensorDeviceClass, BinarySensorEntity
 from homeassistant.const import Platform
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .care.entities import async_add_alerts
 from .coordinator import HomeCoordinator, HomeEntry
-from .entity import RoomEntity, async_add_as_discovered
+from .entity import NodeEntity, RoomEntity, async_add_as_discovered
 from .models import EMPTY, OFFLINE, Activity, Node, Room
 
 PARALLEL_UPDATES = 0
@@ -19,14 +20,15 @@ async def async_setup_entry(
     hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
     async_add_as_discovered(entry, async_add_entities, _entities_of)
+    async_add_alerts(hass, entry, async_add_entities)
 
 
 def _entities_of(coordinator: HomeCoordinator, room: Room) -> Iterator[RoomEntity]:
     yield RoomOccupancy(coordinator, room, f"{room.id}_occupancy", "occupancy")
     for zone in room.zones:
-        yield ZoneOccupancy(coordinator, room, zone)
+        yield ZoneOccupancy(coordinator, room, zone, zone.id, f"{zone.name} occupancy")
     for activity in room.activities:
-        yield ActivityUnderWay(coordinator, room, activity, activity.name)
+        yield ActivityUnderWay(coordinator, room, activity, activity.id, activity.name)
 
 
 class SensedEntity(RoomEntity, BinarySensorEntity):
@@ -49,46 +51,19 @@ class RoomOccupancy(SensedEntity):
         return self.room.now.status != EMPTY
 
 
-class NodeEntity[T: Node](SensedEntity):
-    """Follows one zone or activity by its id."""
-
-    def __init__(self, coordinator: HomeCoordinator, room: Room, node: T, label: str) -> None:
-        super().__init__(coordinator, room, node.id, label)
-        self._first_node = node
-
-    @property
-    def node(self) -> T:
-        node = self.room.node(self._first_node.id)
-        return node if isinstance(node, type(self._first_node)) else self._first_node
-
-    @property
-    @override
-    def available(self) -> bool:
-        return super().available and self.room.node(self.node.id) is not None
-
+class SensedNode[T: Node](NodeEntity[T], SensedEntity):
     @property
     @override
     def is_on(self) -> bool:
         return self.node.id in self.room.now.on
 
 
-class ZoneOccupancy(NodeEntity[Node]):
+class ZoneOccupancy(SensedNode[Node]):
     _attr_device_class = BinarySensorDeviceClass.OCCUPANCY
     _attr_translation_key = "zone"
 
-    def __init__(self, coordinator: HomeCoordinator, room: Room, zone: Node) -> None:
-        super().__init__(coordinator, room, zone, f"{zone.name} occupancy")
-        self._attr_translation_placeholders = {"zone": zone.name}
 
-    @callback
-    @override
-    def _handle_coordinator_update(self) -> None:
-        self._attr_translation_placeholders = {"zone": self.node.name}
-        vars(self).pop("name", None)  # The translated name is cached, and the zone may have been renamed.
-        super()._handle_coordinator_update()
-
-
-class ActivityUnderWay(NodeEntity[Activity]):
+class ActivityUnderWay(SensedNode[Activity]):
     _attr_translation_key = "activity"
     _unrecorded_attributes = frozenset({"reliability", "answers", "answers_needed", "confused_with", "merged"})
 

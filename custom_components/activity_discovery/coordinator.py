@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import override
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import CONF_TOKEN, CONF_URL
-from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.const import CONF_TOKEN, CONF_URL, EVENT_CORE_CONFIG_UPDATE
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback, valid_entity_id
 from homeassistant.exceptions import ConfigEntryAuthFailed
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import issue_registry as ir
@@ -15,6 +16,9 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
 from homeassistant.util.signal_type import SignalType
 
+from .care.alerts import Alerts
+from .care.client import CareClient
+from .care.models import CareChange
 from .client import EngineClient, Stream
 from .const import DOMAIN, LOGGER, TITLE
 from .errors import EngineError, OtherHomeError, VersionError, WrongTokenError
@@ -32,24 +36,43 @@ def client_for(hass: HomeAssistant, connection: Mapping[str, str]) -> EngineClie
     return EngineClient(async_get_clientsession(hass), connection[CONF_URL], connection[CONF_TOKEN])
 
 
+def _inputs_of(settings: Settings) -> list[str]:
+    """Those that are learned from or watched, and their batteries. Care also lists sensors that are not entities."""
+    sensors = (*settings["entities"], *settings.get("care", {}).get("sensors", ()))
+    ids = (str(sensor.get(field)) for sensor in sensors for field in ("id", "battery"))
+    return list(dict.fromkeys(filter(valid_entity_id, ids)))
+
+
 class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
     """Never polls: a refresh only connects, and the stream does the rest."""
 
     config_entry: HomeEntry
-    info: Info
     engine_device: dr.DeviceEntry
 
     def __init__(self, hass: HomeAssistant, entry: HomeEntry) -> None:
         super().__init__(hass, LOGGER, config_entry=entry, name=TITLE, always_update=False)
         self.client = client_for(hass, entry.data)
+        self.care = CareClient(self.client)
+        self.alerts = Alerts(hass, entry, self.care, self.async_update_listeners)
+        self.info = Info(home=str(entry.unique_id), version="", protocols=[])
+        self.data = Snapshot(granularity=0, questions=0, rooms=[])
+        self.settings: Settings | None = None
         self.episodes = SignalType[Episode](f"{DOMAIN} episodes {entry.entry_id}")
         self._stream: Stream | None = None
         self._stop_forwarding: CALLBACK_TYPE = lambda: None
+        self._forwarded: list[str] | None = None
         self._grace_ends = 0.0
 
     @property
     def is_connected(self) -> bool:
         return self._stream is not None
+
+    async def async_start(self) -> None:
+        """Goes ahead without the engine, since its absence is an alert that somebody must give."""
+        self._register_engine()
+        await self.alerts.async_load()
+        await self.async_refresh()
+        self.config_entry.async_on_unload(self.hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, self._async_catch_up))
 
     def identifier(self, *parts: str) -> str:
         """What identifies an entity or device to Home Assistant, for as long as the engine's data lasts."""
@@ -58,18 +81,22 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
     @callback
     def forward_inputs(self, settings: Settings) -> None:
         """Send the states of the entities in these settings, in place of any others."""
-        if self._stream:
+        self.settings, inputs = settings, _inputs_of(settings)
+        if self._stream and inputs != self._forwarded:
             self._stop_forwarding()
-            inputs = [entity["id"] for entity in settings["entities"]]
+            self._forwarded = inputs
             self._stop_forwarding = async_forward_states(self.hass, self.config_entry, self._stream, inputs)
 
     async def async_stay_connected(self) -> None:
-        """Follow the stream and reconnect whenever it ends, until the user has to give a new token."""
-        while not isinstance(self.last_exception, ConfigEntryAuthFailed):
+        """Follow the stream, and reconnect whenever it ends. A refused token is not tried again."""
+        while True:
             if self._stream:
                 await self._async_follow(self._stream)
             await asyncio.sleep(RETRY_SECONDS)
-            await self.async_refresh()
+            if isinstance(self.last_exception, ConfigEntryAuthFailed):
+                self._async_refresh_finished()
+            else:
+                await self.async_refresh()
 
     @override
     async def async_shutdown(self) -> None:
@@ -96,29 +123,51 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
                 translation_placeholders=error.placeholders,
             ) from error
 
+    @callback
+    @override
+    def _async_refresh_finished(self) -> None:
+        if self.last_update_success:
+            self.alerts.follow(self.data.care.alerts)
+        else:
+            self.alerts.report_outage(str(self.last_exception))
+
     async def _async_connect(self) -> Snapshot:
         info = await self.client.info()
         ir.async_delete_issue(self.hass, DOMAIN, self.config_entry.entry_id)
         if info.home != self.config_entry.unique_id:
             raise OtherHomeError
         self.info = info
-        self._register_engine()
-        settings = await self.client.settings()
+        dr.async_get(self.hass).async_update_device(self.engine_device.id, sw_version=info.version)
+        settings = await self._async_settings()
         self._stream = await self.client.stream()
         self.forward_inputs(settings)
         return await self._stream.snapshot()
+
+    async def _async_settings(self) -> Settings:
+        """The engine's, once it has the home's clock and language."""
+        settings, config = await self.client.settings(), self.hass.config
+        local = {"time_zone": config.time_zone, "language": config.language}
+        return settings if local.items() <= settings.items() else await self.client.change_settings(local)
+
+    async def _async_catch_up(self, _: object = None) -> None:
+        """Settings may be changed from either side, or in the engine's panel. Reconnecting catches up too."""
+        if self._stream:
+            with suppress(EngineError):
+                self.forward_inputs(await self._async_settings())
 
     async def _async_follow(self, stream: Stream) -> None:
         try:
             async for message in stream:
                 self._apply(message)
+                if isinstance(message, Snapshot):
+                    self.config_entry.async_create_background_task(self.hass, self._async_catch_up(), "settings")
         except EngineError as error:
             LOGGER.warning("Connecting again: %s", error)
         self._grace_ends = self.hass.loop.time() + GRACE_SECONDS
         await self._async_disconnect()
 
     async def _async_disconnect(self) -> None:
-        stream, self._stream = self._stream, None
+        stream, self._stream, self._forwarded = self._stream, None, None
         self._stop_forwarding()
         self._stop_forwarding = lambda: None
         if stream:
@@ -129,6 +178,11 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         match message:
             case Snapshot():
                 self.async_set_updated_data(message)
+                self.alerts.follow(message.care.alerts)
+            case CareChange():
+                self.data.care = message.care
+                self.alerts.follow(message.care.alerts)
+                self.async_update_listeners()
             case RoomChange() if room := self.data.room(message.room):
                 room.now = message.now
                 self.async_update_listeners()
@@ -142,7 +196,6 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
             identifiers={(DOMAIN, self.identifier())},
             entry_type=dr.DeviceEntryType.SERVICE,
             name=TITLE,
-            sw_version=self.info.version,
         )
 
     @callback

@@ -13,7 +13,7 @@ from homeassistant.util import slugify
 
 from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
-from .models import Room
+from .models import Node, Room
 
 
 class HomeEntity(CoordinatorEntity[HomeCoordinator]):
@@ -42,6 +42,19 @@ class HomeEntity(CoordinatorEntity[HomeCoordinator]):
     def _shown(self) -> tuple[object, ...]:
         return self.available, self.name, self.state, self.extra_state_attributes, self.capability_attributes
 
+    def _place(self, domain: Platform, room_id: str, room_name: str, label: str) -> None:
+        """Belong to a room's device instead."""
+        coordinator = self.coordinator
+        area = ar.async_get(coordinator.hass).async_get_area(room_id)
+        self._attr_device_info = DeviceInfo(
+            identifiers={(DOMAIN, coordinator.identifier(room_id))},
+            name=room_name,
+            suggested_area=area.name if area else room_name,
+            via_device_id=coordinator.engine_device.id,
+        )
+        # Only a suggestion. Left to itself, Home Assistant names the room twice: as area and as device.
+        self.entity_id = f"{domain}.{slugify(f'{room_name} {label}')}"
+
 
 class RoomEntity(HomeEntity):
     """An entity of a room's device. It is unavailable while the engine does not have that room."""
@@ -51,15 +64,7 @@ class RoomEntity(HomeEntity):
     def __init__(self, coordinator: HomeCoordinator, room: Room, key: str, label: str) -> None:
         super().__init__(coordinator, key)
         self._first_seen = room
-        area = ar.async_get(coordinator.hass).async_get_area(room.id)
-        self._attr_device_info = DeviceInfo(
-            identifiers={(DOMAIN, coordinator.identifier(room.id))},
-            name=room.name,
-            suggested_area=area.name if area else room.name,
-            via_device_id=coordinator.engine_device.id,
-        )
-        # Only a suggestion. Left to itself, Home Assistant names the room twice: as area and as device.
-        self.entity_id = f"{self._domain}.{slugify(f'{room.name} {label}')}"
+        self._place(self._domain, room.id, room.name, label)
 
     @property
     def room(self) -> Room:
@@ -69,6 +74,33 @@ class RoomEntity(HomeEntity):
     @override
     def available(self) -> bool:
         return super().available and self.coordinator.data.room(self._first_seen.id) is not None
+
+
+class NodeEntity[T: Node](RoomEntity):
+    """Follows one zone or activity by its id. A translated name gets the node's as `{name}`."""
+
+    def __init__(self, coordinator: HomeCoordinator, room: Room, node: T, key: str, label: str) -> None:
+        super().__init__(coordinator, room, key, label)
+        self._first_node = node
+        self._attr_translation_placeholders = {"name": node.name}
+
+    @property
+    def node(self) -> T:
+        node = self.room.node(self._first_node.id)
+        return node if isinstance(node, type(self._first_node)) else self._first_node
+
+    @property
+    @override
+    def available(self) -> bool:
+        return super().available and self.room.node(self.node.id) is not None
+
+    @callback
+    @override
+    def _handle_coordinator_update(self) -> None:
+        if (placeholders := {"name": self.node.name}) != self.translation_placeholders:
+            self._attr_translation_placeholders = placeholders
+            vars(self).pop("name", None)  # The translated name is cached.
+        super()._handle_coordinator_update()
 
 
 @callback

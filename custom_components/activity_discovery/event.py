@@ -3,16 +3,19 @@
 from typing import override
 
 from homeassistant.components.event import EventEntity
-from homeassistant.const import Platform
+from homeassistant.const import ATTR_ENTITY_ID, Platform
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import RoomEntity, async_add_as_discovered
 from .models import Episode, Room
 
 PARALLEL_UPDATES = 0
+
+EPISODE_EVENT = f"{DOMAIN}_episode_ended"
 
 
 async def async_setup_entry(
@@ -38,16 +41,16 @@ class EpisodeEvents(RoomEntity, EventEntity):
     def _report(self, episode: Episode) -> None:
         if episode.room != self.room.id or episode.event not in self.event_types:
             return
-        self._trigger_event(
-            episode.event,
-            {
-                "episode_id": episode.id,
-                "activity": episode.activity,
-                "activity_id": episode.activity_id,
-                "zone": episode.zone,
-                "start": episode.start,
-                "end": episode.end,
-                "reason": episode.reason,
-            },
-        )
+        details = {
+            "episode_id": episode.id,
+            "activity": episode.activity,
+            "activity_id": episode.activity_id,
+            "zone": episode.zone,
+            "start": episode.start,
+            "end": episode.end,
+            "reason": episode.reason,
+        }
+        self._trigger_event(episode.event, details)
         self._handle_coordinator_update()
+        if episode.end:
+            self.hass.bus.async_fire(EPISODE_EVENT, details | {ATTR_ENTITY_ID: self.entity_id})

@@ -1,5 +1,7 @@
-"""Each room's current activity, and how many questions are waiting."""
+"""Each room's current activity, each activity's totals, the waiting questions and the latest sign of life."""
 
+from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any, override
 
 from homeassistant.components.sensor import SensorDeviceClass, SensorEntity
@@ -7,18 +9,33 @@ from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .care.day import LastSignOfLife
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity, RoomEntity, async_add_as_discovered
+from .episodes import DayTotals
 from .models import EMPTY, IDLE, OFFLINE, UNFAMILIAR, Room
+from .teaching.entities import async_add_counts
+from .totals import LastSeen, TimeToday
 
 PARALLEL_UPDATES = 0
+SCAN_INTERVAL = timedelta(minutes=1)
 
 
 async def async_setup_entry(
     hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
-    async_add_entities([WaitingQuestions(entry.runtime_data, "questions")])
-    async_add_as_discovered(entry, async_add_entities, lambda home, room: [CurrentActivity(home, room)])
+    totals = DayTotals(entry.runtime_data)
+
+    def entities_of(home: HomeCoordinator, room: Room) -> Iterator[RoomEntity]:
+        yield CurrentActivity(home, room)
+        for activity in room.activities:
+            yield LastSeen(home, room, activity, totals)
+            yield TimeToday(home, room, activity, totals)
+
+    home = entry.runtime_data
+    async_add_entities([WaitingQuestions(home, "questions"), LastSignOfLife(home, "last_sign")])
+    async_add_counts(home, async_add_entities)
+    async_add_as_discovered(entry, async_add_entities, entities_of)
 
 
 class WaitingQuestions(HomeEntity, SensorEntity):

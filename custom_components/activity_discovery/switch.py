@@ -6,6 +6,7 @@ from homeassistant.components.switch import SwitchEntity
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .care.switches import AWAY, VISITOR
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity
 from .switches import Switch, async_add_when
@@ -13,7 +14,7 @@ from .teaching.entities import TEACHING
 
 PARALLEL_UPDATES = 0
 
-SWITCHES = [TEACHING]
+SWITCHES = [AWAY, VISITOR, TEACHING]
 
 
 async def async_setup_entry(

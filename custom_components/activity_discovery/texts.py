@@ -1,14 +1,20 @@
 """Sentences that the integration itself says, in Home Assistant's language."""
 
+import re
 from datetime import datetime, timedelta
 
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers.translation import async_get_cached_translations
+from homeassistant.helpers.translation import async_get_cached_translations, async_get_translations
 from homeassistant.util import dt as dt_util
 
 from .const import DOMAIN
 
 _CATEGORY = "common"
+
+
+async def async_load_texts(hass: HomeAssistant) -> None:
+    """For the config flow, which runs before the integration is set up."""
+    await async_get_translations(hass, hass.config.language, _CATEGORY, [DOMAIN])
 
 
 def say(hass: HomeAssistant, key: str, /, **values: object) -> str:
@@ -27,3 +33,8 @@ def say_duration(hass: HomeAssistant, duration: timedelta) -> str:
     hours, minutes = divmod(max(1, round(duration / timedelta(minutes=1))), 60)
     key = "hours_and_minutes" if hours and minutes else "hours" if hours else "minutes"
     return say(hass, key, hours=hours, minutes=minutes)
+
+
+def unmarked(text: str) -> str:
+    """For the sidebar and forms, which read Markdown."""
+    return re.sub(r"([\\`*_\[\]<>#~|&])", r"\\\1", text).replace("\n", "  \n")

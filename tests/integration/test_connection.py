@@ -14,6 +14,7 @@ from tests.integration.helpers import add_entry, eventually, set_states, set_up,
 from tests.integration.kitchen import COOKING
 
 ACTIVITY, COOKING_SENSOR = "sensor.kitchen_activity", "binary_sensor.kitchen_cooking"
+UNREACHABLE = "binary_sensor.activity_discovery_engine_unreachable"
 GRANULARITY = "number.activity_discovery_granularity"
 
 
@@ -45,7 +46,7 @@ def other_release(stack):
         settings = {"tier": "existing", "granularity": 0.3, "rooms": [], "entities": [], "devices": []}
         app = web.Application()
         app.router.add_get("/api/info", giving({"home": "h", "version": "9.0", "protocols": protocols}))
-        app.router.add_get("/api/settings", giving(settings))
+        app.router.add_route("*", "/api/settings", giving(settings))
         app.router.add_get("/api/stream", stream)
         runner, port = web.AppRunner(app, shutdown_timeout=0.1), free_port()
         await runner.setup()
@@ -96,18 +97,45 @@ async def test_a_restarted_engine_is_caught_up_with_and_starts_no_episode(hass, 
         assert await hass.config_entries.async_unload(entry.entry_id)
 
 
-async def test_set_up_waits_for_an_engine_that_is_away(hass):
-    entry = await set_up(hass, {"url": f"http://{LOOPBACK}:{free_port()}", "token": "any"}, "home")
+def outage_reason(hass, entry):
+    """The entry loads all the same, to report it."""
+    assert entry.state is ConfigEntryState.LOADED
+    state = hass.states.get(UNREACHABLE)
+    assert state.state == "on"
+    assert hass.states.get(GRANULARITY).state == "unavailable"
+    return state.attributes["reason"]
 
-    assert entry.state is ConfigEntryState.SETUP_RETRY
-    assert "Check that the app or container is running" in entry.reason
+
+async def test_an_engine_that_is_away_at_the_start_is_reported_and_waited_for(hass, kitchen, engine, relay):
+    home = (await coordinator.client_for(hass, engine.connection).info()).home
+    relay.cut()
+    entry = await set_up(hass, engine.connection | {"url": relay.url}, home)
+    assert "Check that the app or container is running" in outage_reason(hass, entry)
+
+    relay.mend()
+    await wait_for_state(hass, UNREACHABLE, "off")
+    await wait_for_state(hass, COOKING_SENSOR)
 
 
 async def test_another_homes_engine_is_not_used(hass, new_engine):
     entry = await set_up(hass, new_engine.connection, "elsewhere")
 
-    assert entry.state is ConfigEntryState.SETUP_RETRY
-    assert "another home's data" in entry.reason
+    assert "another home's data" in outage_reason(hass, entry)
+
+
+async def test_the_engine_follows_the_homes_clock_and_language(hass, entry):
+    await hass.config.async_update(time_zone="Australia/Lord_Howe", language="de")
+
+    await eventually(lambda: entry.runtime_data.settings["time_zone"] == "Australia/Lord_Howe", "the time zone")
+    assert (await entry.runtime_data.client.settings())["language"] == "de"
+
+
+async def test_an_input_that_another_client_adds_is_forwarded(hass, entry, engine):
+    hass.states.async_set("binary_sensor.hall_motion", "on")
+    motion = {"id": "binary_sensor.hall_motion", "room": "hall", "device_class": "motion"}
+    await coordinator.client_for(hass, engine.connection).change_settings({"entities": [motion]})
+
+    await wait_for_state(hass, "binary_sensor.hall_occupancy", "on")
 
 
 @pytest.mark.usefixtures("no_grace")
@@ -118,7 +146,7 @@ async def test_a_new_token_is_asked_for_and_used(hass, kitchen, stopped_engine):
 
     async with stopped_engine.serving():
         (flow,) = await eventually(hass.config_entries.flow.async_progress, "reauthentication")
-        assert hass.states.get(GRANULARITY).state == "unavailable"
+        assert hass.states.get(UNREACHABLE).state == "on"
         result = await hass.config_entries.flow.async_configure(flow["flow_id"], {"token": "wrong"})
         assert result["errors"] == {"base": "invalid_auth"}
 
@@ -133,8 +161,7 @@ async def test_a_new_token_is_asked_for_and_used(hass, kitchen, stopped_engine):
 async def test_the_older_side_is_named(hass, other_release, protocols, advice):
     entry = await set_up(hass, await other_release(protocols), "h")
 
-    assert entry.state is ConfigEntryState.SETUP_RETRY
-    assert "version 9.0" in entry.reason
+    assert "version 9.0" in outage_reason(hass, entry)
     assert ir.async_get(hass).async_get_issue(DOMAIN, entry.entry_id).translation_key == advice
 
     await hass.config_entries.async_remove(entry.entry_id)
@@ -159,5 +186,4 @@ async def test_what_a_newer_engine_adds_is_passed_over(hass, other_release):
 async def test_an_unreadable_snapshot_is_reported(hass, other_release):
     entry = await set_up(hass, await other_release([1], [{"type": "snapshot"}]), "h")
 
-    assert entry.state is ConfigEntryState.SETUP_RETRY
-    assert "not what an Activity Discovery engine gives" in entry.reason
+    assert "not what an Activity Discovery engine gives" in outage_reason(hass, entry)

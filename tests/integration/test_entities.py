@@ -20,6 +20,7 @@ def device_of(hass, entity_id):
 async def test_a_room_is_a_device_in_its_area_with_an_entity_for_all_that_is_known(hass, entry, kitchen):
     room = device_of(hass, "sensor.kitchen_activity")
     states = [hass.states.get(one.entity_id) for one in er.async_entries_for_device(er.async_get(hass), room.id)]
+    states = [state for state in states if state.attributes.get("device_class") != "problem"]
 
     assert (room.name, room.area_id) == ("Kitchen", kitchen.id)
     assert room.via_device_id == device_of(hass, GRANULARITY).id
@@ -29,6 +30,7 @@ async def test_a_room_is_a_device_in_its_area_with_an_entity_for_all_that_is_kno
         "binary_sensor.kitchen_occupancy": ("Kitchen Occupancy", "off"),
         "binary_sensor.kitchen_sink_occupancy": ("Kitchen Sink occupancy", "off"),
         "binary_sensor.kitchen_stove_occupancy": ("Kitchen Stove occupancy", "off"),
+        "calendar.kitchen_episodes": ("Kitchen Episodes", "off"),
         "event.kitchen_episode": ("Kitchen Episode", "unknown"),
         "sensor.kitchen_activity": ("Kitchen Activity", "empty"),
     }
@@ -64,7 +66,8 @@ async def test_lost_sensors_never_read_as_all_clear(hass, entry):
         hass.states.async_remove(entity_id)
     await wait_for_state(hass, "sensor.kitchen_activity", "offline")
 
-    assert {state.state for state in hass.states.async_all("binary_sensor")} == {"unavailable"}
+    sensed = [one for one in hass.states.async_all("binary_sensor") if one.attributes.get("device_class") != "problem"]
+    assert {state.state for state in sensed} == {"unavailable"}
 
 
 async def test_changing_granularity_writes_no_other_state(hass, entry):

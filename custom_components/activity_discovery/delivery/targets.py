@@ -1,7 +1,6 @@
 """A target is a notify action, or a notify, voice satellite or media player entity."""
 
 import asyncio
-import re
 from collections.abc import Awaitable
 from typing import Any
 
@@ -12,7 +11,7 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 
 from ..const import LOGGER
-from ..texts import say
+from ..texts import say, unmarked
 from . import phones
 from .notice import Notice
 
@@ -35,6 +34,12 @@ def targets(hass: HomeAssistant) -> dict[str, str]:
         if not (entity and entity.platform == phones.MOBILE_APP):  # A phone's entity shows no buttons.
             found[state.entity_id] = state.name
     return {target: f"{name} ({target})" for target, name in sorted(found.items())} | {SIDEBAR: say(hass, "sidebar")}
+
+
+def exists(hass: HomeAssistant, target: str) -> bool:
+    domain, name = split_entity_id(target)
+    is_action = domain == Platform.NOTIFY and hass.services.has_service(domain, name)
+    return target == SIDEBAR or is_action or hass.states.get(target) is not None
 
 
 def is_speaker(target: str) -> bool:
@@ -76,7 +81,7 @@ async def _async_send(hass: HomeAssistant, target: str, notice: Notice, voice: s
     if phone := _phone(target):
         await phones.async_show(hass, phone, notice)
     elif target == SIDEBAR:
-        persistent_notification.async_create(hass, _unmarked(notice.message), notice.title, notice.tag)
+        persistent_notification.async_create(hass, unmarked(notice.message), notice.title, notice.tag)
     elif domain == Platform.ASSIST_SATELLITE:
         await _async_act(hass, target, "announce", {"message": notice.message})
     elif domain == Platform.MEDIA_PLAYER:
@@ -104,8 +109,3 @@ def _require(hass: HomeAssistant, entity_id: str) -> None:
 def _phone(target: str) -> str | None:
     domain, name = split_entity_id(target)
     return name if domain == Platform.NOTIFY and name.startswith(f"{phones.MOBILE_APP}_") else None
-
-
-def _unmarked(text: str) -> str:
-    """The sidebar reads Markdown."""
-    return re.sub(r"([\\`*_\[\]<>#~|&])", r"\\\1", text).replace("\n", "  \n")

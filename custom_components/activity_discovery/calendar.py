@@ -1,0 +1,66 @@
+"""Each room's episodes, as a calendar."""
+
+from datetime import datetime, timedelta
+from typing import override
+
+from homeassistant.components.calendar import CalendarEntity, CalendarEvent
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.util import dt as dt_util
+
+from .coordinator import HomeCoordinator, HomeEntry
+from .entity import RoomEntity, async_add_as_discovered
+from .episodes import async_episodes
+from .models import Episode, Room
+
+PARALLEL_UPDATES = 0
+
+_LOOK_AHEAD = timedelta(minutes=15)  # An event must have an end, even while it is under way.
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: HomeEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    async_add_as_discovered(entry, async_add_entities, lambda home, room: [EpisodeCalendar(home, room)])
+
+
+class EpisodeCalendar(RoomEntity, CalendarEntity):
+    _domain = Platform.CALENDAR
+    _attr_translation_key = "episodes"
+
+    def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
+        super().__init__(coordinator, room, f"{room.id}_episodes", "episodes")
+        self._activity, self._since = room.now.activity, dt_util.utcnow()
+
+    @property
+    @override
+    def event(self) -> CalendarEvent | None:
+        if not (name := self.room.name_of(self._activity)):
+            return None
+        steps = (dt_util.utcnow() - self._since) // _LOOK_AHEAD + 1
+        return CalendarEvent(self._since, self._since + steps * _LOOK_AHEAD, name)
+
+    @override
+    async def async_get_events(
+        self, hass: HomeAssistant, start_date: datetime, end_date: datetime
+    ) -> list[CalendarEvent]:
+        episodes = await async_episodes(self.coordinator.client, self.room.id, start_date, end_date)
+        return [event for event in map(_event_of, episodes) if event.end_datetime_local > start_date]
+
+    @callback
+    @override
+    def _handle_coordinator_update(self) -> None:
+        if self._activity != self.room.now.activity:
+            self._activity, self._since = self.room.now.activity, dt_util.utcnow()
+        super()._handle_coordinator_update()
+
+    @override
+    def _shown(self) -> tuple[object, ...]:
+        return self.available, self.room.name_of(self._activity), self.room.now.on
+
+
+def _event_of(episode: Episode) -> CalendarEvent:
+    start = datetime.fromisoformat(episode.start)
+    end = datetime.fromisoformat(episode.end) if episode.end else max(start, dt_util.utcnow())
+    return CalendarEvent(start, end, episode.activity, location=episode.zone, uid=episode.id)

@@ -1,0 +1,105 @@
+"""The alerts as last known. They outlast the connection and a restart, since silence is not "all clear"."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from datetime import timedelta
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import Context, HomeAssistant, callback
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.util import dt as dt_util
+
+from ..client import parser
+from ..const import DOMAIN
+from ..errors import EngineError
+from ..memory import Memory
+from ..texts import say, say_time
+from .client import CareClient
+from .journal import Journal
+from .models import Alert, Words
+
+UNREACHABLE = "engine_unreachable"
+_REACHABLE = Alert(UNREACHABLE, UNREACHABLE, longest_snooze=1440)
+
+
+@dataclass
+class _Known:
+    engines: list[Alert] = field(default_factory=list)
+    outage: Alert = _REACHABLE
+    seen_by: dict[str, str] = field(default_factory=dict)
+    """Who acknowledged each occurrence. It is kept here too, so that it counts while the engine is away."""
+
+
+class Alerts:
+    """The engine's alerts, and the one that it cannot give: that it is unreachable."""
+
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry, client: CareClient, show: Callable[[], None]) -> None:
+        self._hass, self._client, self._show = hass, client, show
+        self._known = _Known()
+        self._memory = Memory(hass, entry, "alerts", lambda: asdict(self._known))
+        self.journal = Journal(hass, entry)
+        self.by_id: dict[str, Alert] = {}
+
+    async def async_load(self) -> None:
+        self._known = await self._memory.async_load(parser(_Known))
+        self.by_id = self._gathered()
+
+    def seen_by(self, alert: Alert) -> str:
+        return self._known.seen_by.get(alert.occurrence, "")
+
+    @callback
+    def follow(self, alerts: list[Alert]) -> None:
+        if (alerts, _REACHABLE) != (self._known.engines, self._known.outage):
+            self._known.engines, self._known.outage = alerts, _REACHABLE
+            self._update()
+
+    @callback
+    def report_outage(self, cause: str) -> None:
+        """Called at each failure to connect, so it also ends a snooze."""
+        outage, now = self._known.outage, dt_util.utcnow()
+        if outage.on or (outage.snoozed_until and now < outage.snoozed_until):
+            return
+        reason = Words(say(self._hass, UNREACHABLE, since=say_time(self._hass, now), cause=cause))
+        self._known.outage = replace(_REACHABLE, on=True, since=now, reason=reason)
+        self._update()
+
+    async def async_acknowledge(self, alert: Alert, context: Context | None) -> None:
+        if not alert.on or alert.acknowledged:
+            return
+        user = await self._hass.auth.async_get_user(context.user_id) if context and context.user_id else None
+        self._known.seen_by[alert.occurrence] = (user and user.name) or ""
+        self._update(context)
+        if alert.id != UNREACHABLE:
+            with suppress(EngineError):
+                await self._client.acknowledge(alert.id)
+
+    async def async_snooze(self, alert: Alert, minutes: float) -> None:
+        if minutes > alert.longest_snooze:
+            raise ServiceValidationError(
+                translation_domain=DOMAIN,
+                translation_key="snooze_too_long",
+                translation_placeholders={"minutes": str(alert.longest_snooze)},
+            )
+        if alert.id != UNREACHABLE:
+            await self._client.snooze(alert.id, minutes)
+        elif alert.snoozed_until or (alert.on and minutes):
+            until = dt_util.utcnow() + timedelta(minutes=minutes) if minutes else None
+            self._known.outage = replace(_REACHABLE, snoozed_until=until)
+            self._update()
+
+    def _gathered(self) -> dict[str, Alert]:
+        return {
+            alert.id: replace(alert, acknowledged=True) if alert.occurrence in self._known.seen_by else alert
+            for alert in (*self._known.engines, self._known.outage)
+        }
+
+    @callback
+    def _update(self, context: Context | None = None) -> None:
+        before, self.by_id = self.by_id, self._gathered()
+        lasting = {alert.occurrence for alert in self.by_id.values()}
+        self._known.seen_by = {one: name for one, name in self._known.seen_by.items() if one in lasting}
+        self._memory.save()
+        self._show()
+        for alert in self.by_id.values():
+            self.journal.note_change(before.get(alert.id), alert, context)

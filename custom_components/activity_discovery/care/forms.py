@@ -1,0 +1,84 @@
+"""The fields of care's steps."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import probatio
+from homeassistant.const import PERCENTAGE, Platform, UnitOfTime
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import selector
+
+from ..delivery import is_speaker, targets
+from ..forms import checkboxes
+from .plan import Plan
+
+type Fields = dict[probatio.Marker, Any]
+
+STAGES = ("home", "caregiver", "second")
+ROUTINE_LIMITS = (
+    "still_hours",
+    "stay_hours",
+    "bathroom_minutes",
+    "up_at_night_minutes",
+    "out_at_night_minutes",
+    "out_hours",
+)
+"""Zero turns one of these off. An empty field would let a slip do that."""
+
+_FIXED_LIMITS = (
+    "stove_minutes",
+    "stove_longest_minutes",
+    "fridge_minutes",
+    "tap_minutes",
+    "appliance_minutes",
+    "offline_minutes",
+    "battery_percent",
+)
+_SCALES = {"minutes": (UnitOfTime.MINUTES, 1440), "hours": (UnitOfTime.HOURS, 168), "percent": (PERCENTAGE, 100)}
+
+
+def limit_fields(limits: Mapping[str, Any]) -> Fields:
+    numbers = {name: (limits[name] or 0, _amount(name, 0)) for name in (*_FIXED_LIMITS, *ROUTINE_LIMITS)}
+    times = {name: (limits[name], selector.TimeSelector()) for name in ("night_starts", "night_ends")}
+    return {probatio.Required(name, default=value): field for name, (value, field) in (numbers | times).items()}
+
+
+def sensor_fields(*, is_appliance: bool) -> Fields:
+    fields: Fields = {
+        probatio.Optional("name"): selector.TextSelector(),
+        probatio.Optional("room"): selector.AreaSelector(),
+    }
+    reading = selector.NumberSelector({"mode": selector.NumberSelectorMode.BOX, "step": "any"})
+    extras = {probatio.Optional("minutes"): _amount("minutes", 0.01), probatio.Optional("above"): reading}
+    return fields | extras if is_appliance else fields
+
+
+def plan_fields(hass: HomeAssistant, plan: Plan) -> Fields:
+    """A target that has gone stays listed, so that it is dropped only on purpose."""
+    offered = {target: target for target in plan.targets} | targets(hass)
+    written = {target: label for target, label in offered.items() if not is_speaker(target)}
+    waits = {"prompt_minutes": 0, "urgent_minutes": 1, "other_minutes": 1}
+    return {
+        **{probatio.Optional(stage): checkboxes(offered if stage == "home" else written) for stage in STAGES},
+        probatio.Optional("voice"): selector.EntitySelector({"domain": Platform.TTS}),
+        **{probatio.Required(name, default=getattr(plan, name)): _amount(name, least) for name, least in waits.items()},
+        **{probatio.Optional(name): selector.TimeSelector() for name in ("quiet_from", "quiet_until", "summary_at")},
+        probatio.Optional("heartbeat"): selector.TextSelector({"type": selector.TextSelectorType.URL}),
+    }
+
+
+def flaw_in(plan: Plan) -> str | None:
+    """The key of the error to show, if any."""
+    flaws = {
+        "caregiver_needed": (plan.second or plan.summary_at) and not plan.caregiver,
+        "voice_needed": not plan.voice and any(target.startswith(Platform.MEDIA_PLAYER) for target in plan.home),
+        "both_quiet_times": (plan.quiet_from is None) != (plan.quiet_until is None),
+    }
+    return next((key for key, is_there in flaws.items() if is_there), None)
+
+
+def _amount(name: str, least: float) -> selector.NumberSelector:
+    """The name ends in the unit."""
+    unit, most = _SCALES[name.rpartition("_")[2]]
+    box = selector.NumberSelectorMode.BOX
+    return selector.NumberSelector({"min": least, "max": most, "step": "any", "unit_of_measurement": unit, "mode": box})

@@ -1,0 +1,153 @@
+"""Tells people of alerts. Each look works out all that should be showing, so nothing rests on a timer."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, timedelta
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.event import async_track_time_interval
+from homeassistant.helpers.start import async_at_started
+from homeassistant.util import dt as dt_util
+
+from ..client import parser
+from ..const import LOGGER
+from ..coordinator import HomeEntry
+from ..delivery import Address, Courier, Notice, Parcel, Press, async_listen_for_buttons
+from ..errors import EngineError
+from ..memory import Memory
+from ..texts import say, say_time
+from .alerts import UNREACHABLE
+from .escalation import ACKNOWLEDGE, Case, Escalation
+from .models import Alert
+from .names import alert_title
+from .plan import Plan, plan_of
+from .upkeep import async_keep_up
+
+LOOK_EVERY = timedelta(seconds=10)
+PATIENCE = timedelta(minutes=3)  # For an engine that is only restarting.
+_KEEP_CLOSED = timedelta(days=1)  # For an ending that could not be delivered.
+
+
+@dataclass
+class _Saved:
+    cases: dict[str, Case] = field(default_factory=dict)
+    """By tag."""
+    summary_day: str = ""
+    summary: str = ""
+
+
+class Notifier:
+    def __init__(self, hass: HomeAssistant, entry: HomeEntry) -> None:
+        self._hass, self._entry, self._coordinator = hass, entry, entry.runtime_data
+        self._alerts = self._coordinator.alerts
+        self._saved = _Saved()
+        self._memory = Memory(hass, entry, "cases", lambda: asdict(self._saved))
+        self._courier = Courier(hass, entry, self._note_attempt)
+        self._started = dt_util.utcnow()
+        self._looked_at: dict[str, Alert] = {}
+
+    async def async_start(self) -> None:
+        self._saved = await self._memory.async_load(parser(_Saved))
+        await self._courier.async_load()
+        self._entry.async_on_unload(async_listen_for_buttons(self._hass, self._async_hear))
+        self._entry.async_on_unload(async_at_started(self._hass, self._begin))  # Before that, targets are missing.
+
+    @callback
+    def _begin(self, hass: HomeAssistant) -> None:
+        self._started = dt_util.utcnow()
+        for stop in (
+            self._coordinator.async_add_listener(self._look_at_news),
+            async_track_time_interval(hass, self._async_tick, LOOK_EVERY, cancel_on_shutdown=True),
+            async_keep_up(hass, self._entry),
+        ):
+            self._entry.async_on_unload(stop)
+        self._look()
+
+    async def _async_tick(self, _: datetime) -> None:
+        self._look()
+        with suppress(EngineError):
+            await self._async_summarise(plan_of(self._entry), dt_util.as_local(dt_util.utcnow()))
+
+    @callback
+    def _look_at_news(self) -> None:
+        if self._alerts.by_id is not self._looked_at:
+            self._look()
+
+    @callback
+    def _look(self) -> None:
+        plan, now, before = plan_of(self._entry), dt_util.utcnow(), asdict(self._saved)
+        self._looked_at = self._alerts.by_id
+        self._update_cases(now)
+        wanted = self._summaries(plan, now)
+        for tag, case in self._saved.cases.items():
+            told, failing = self._courier.told(tag), self._courier.failing(tag)
+            parcels = Escalation(self._hass, plan, case, tag, now, told, failing).parcels()
+            wanted |= {(tag, target): parcel for target, parcel in parcels.items()}
+        self._courier.deliver(wanted, now, plan.voice)
+        if asdict(self._saved) != before:
+            self._memory.save()
+
+    def _update_cases(self, now: datetime) -> None:
+        cases = self._saved.cases
+        on = {self._tag(alert.occurrence): alert for alert in self._alerts.by_id.values() if alert.on}
+        for tag, alert in on.items():
+            since = min(alert.since or now, now)
+            if tag not in cases and alert.id == UNREACHABLE and now < max(since, self._started) + PATIENCE:
+                continue
+            case = cases.setdefault(tag, Case(alert, alert_title(self._hass, self._entry, alert), since))
+            name = self._alerts.seen_by(alert)
+            case.alert, case.closed = alert, None
+            case.outcome = say(self._hass, "acknowledged_by" if name else "acknowledged", name=name)
+        for tag in cases.keys() - on.keys():
+            if not (closed := cases[tag].closed):
+                cases[tag].closed, cases[tag].outcome = now, self._ending(cases[tag].alert.id, now)
+            elif now > closed + _KEEP_CLOSED or not self._courier.told(tag):
+                del cases[tag]
+
+    def _ending(self, alert_id: str, now: datetime) -> str:
+        if not (alert := self._alerts.by_id.get(alert_id)):
+            return say(self._hass, "no_longer_watched")
+        if alert.snoozed_until:
+            return say(self._hass, "snoozed_until", time=say_time(self._hass, alert.snoozed_until))
+        return say(self._hass, "over_since", time=say_time(self._hass, now))
+
+    async def _async_summarise(self, plan: Plan, now: datetime) -> None:
+        """Going by the local date, it comes once even on a day whose hour is skipped or repeated."""
+        day = now.date().isoformat()
+        if plan.summary_at is not None and now.time() >= plan.summary_at and self._saved.summary_day != day:
+            lines = (await self._coordinator.care.summary()).lines
+            self._saved.summary_day, self._saved.summary = day, "\n".join(line.text for line in lines)
+            self._memory.save()
+            self._look()
+
+    def _summaries(self, plan: Plan, now: datetime) -> dict[Address, Parcel]:
+        if plan.summary_at is None or not self._saved.summary:
+            return {}
+        notice = Notice(self._tag("summary"), say(self._hass, "summary"), self._saved.summary)
+        # Once its day is over, it is only left showing.
+        fresh = self._saved.summary_day == dt_util.as_local(now).date().isoformat()
+        targets = plan.caregiver if fresh else self._courier.told(notice.tag)
+        return {(notice.tag, target): Parcel(notice, self._saved.summary_day if fresh else None) for target in targets}
+
+    @callback
+    def _note_attempt(self, address: Address, rang: bool) -> None:
+        tag, target = address
+        if rang and (case := self._saved.cases.get(tag)) and not (case.closed or case.alert.acknowledged):
+            self._alerts.journal.note("notified", case.alert, target=target)
+        self._look()
+
+    async def _async_hear(self, press: Press) -> None:
+        """A button on the notice of an earlier occurrence does nothing to a later one."""
+        alerts = self._alerts.by_id.values()
+        if not (alert := next((one for one in alerts if self._tag(one.occurrence) == press.tag), None)):
+            return
+        if press.button == ACKNOWLEDGE:
+            await self._alerts.async_acknowledge(alert, press.context)
+        elif press.button.isdecimal():
+            try:
+                await self._alerts.async_snooze(alert, min(float(press.button), alert.longest_snooze))
+            except EngineError as error:
+                LOGGER.warning("Could not snooze %s, so it stays on: %s", alert.id, error)
+
+    def _tag(self, subject: str) -> str:
+        return self._coordinator.identifier(subject)
