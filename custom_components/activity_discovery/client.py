@@ -9,6 +9,7 @@ from typing import Any
 import aiohttp
 import probatio
 
+from .care.models import CareChange
 from .errors import (
     CannotConnectError,
     EngineTooNewError,
@@ -29,14 +30,20 @@ def parser[T](model: type[T]) -> Callable[[Any], T]:
     return probatio.DataclassSchema(model, extra=probatio.REMOVE_EXTRA)
 
 
+def list_parser[T](model: type[T]) -> Callable[[Any], list[T]]:
+    parse = parser(model)
+    return lambda items: list(map(parse, items))
+
+
 _INFO = parser(Info)
-_BRIDGE = parser(Bridge)
+_BRIDGES = list_parser(Bridge)
 _SNAPSHOT = parser(Snapshot)
 _SETTINGS: Callable[[Any], Settings] = probatio.TypedDictSchema(Settings, extra=probatio.ALLOW_EXTRA)
 _MESSAGES: dict[str, Callable[[Any], Message]] = {
     "snapshot": _SNAPSHOT,
     "now": parser(RoomChange),
     "episode": parser(Episode),
+    "care": parser(CareChange),
 }
 
 
@@ -106,7 +113,7 @@ class EngineClient:
         return await self.request("PATCH", "settings", _SETTINGS, changes)
 
     async def bridges(self) -> list[Bridge]:
-        return await self.request("GET", "bridges", lambda bridges: list(map(_BRIDGE, bridges)))
+        return await self.request("GET", "bridges", _BRIDGES)
 
     async def questions(self, count: int) -> list[Any]:
         return await self.request("GET", f"questions?count={count}", list, seconds=QUESTIONS_TIMEOUT)

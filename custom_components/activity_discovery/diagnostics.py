@@ -9,8 +9,8 @@ from homeassistant.core import HomeAssistant
 from .coordinator import HomeEntry
 from .errors import EngineError
 
-# Addresses and options can hold serial numbers and secrets; `now` tells whether anyone is at home.
-PRIVATE = {"address", "addresses", "home", "now", "options", "problem", "recipient", "recording", "url"}
+# Addresses and options can hold serial numbers and secrets; `now` and `care` tell whether anyone is at home.
+PRIVATE = {"address", "addresses", "care", "home", "now", "options", "problem", "recipient", "recording", "url"}
 
 
 async def async_get_config_entry_diagnostics(hass: HomeAssistant, entry: HomeEntry) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """What the engine's API carries. Words that a newer engine may add to are strings, not enums."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
+from .care.models import Care, CareChange
 from .teaching.models import Teaching
 
 TIERS = ("existing", "ambient", "wearable", "advanced")
@@ -63,6 +64,7 @@ class Snapshot:
     questions: int
     rooms: list[Room]
     camera: Teaching = field(default_factory=Teaching)
+    care: Care = field(default_factory=Care)
 
     def room(self, room_id: str) -> Room | None:
         return next((room for room in self.rooms if room.id == room_id), None)
@@ -87,7 +89,7 @@ class Episode:
     reason: str | None
 
 
-type Message = Snapshot | RoomChange | Episode
+type Message = Snapshot | RoomChange | Episode | CareChange
 
 
 @dataclass(frozen=True)
@@ -149,3 +151,4 @@ class Settings(TypedDict):
     rooms: list[RoomSetting]
     entities: list[EntitySetting]
     devices: list[DeviceSetting]
+    care: NotRequired[dict[str, Any]]

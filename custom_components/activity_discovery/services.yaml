@@ -76,3 +76,28 @@ approve_clips: &clips
     config_entry_id: *engine
 
 discard_clips: *clips
+
+acknowledge:
+  target: &alert
+    entity:
+      integration: activity_discovery
+      domain: binary_sensor
+      device_class: problem
+
+snooze:
+  target: *alert
+  fields:
+    minutes: &minutes
+      required: true
+      default: 60
+      selector:
+        number:
+          min: 0
+          max: 4320
+          unit_of_measurement: min
+          mode: box
+
+pause_for_visitor:
+  fields:
+    minutes: *minutes
+    config_entry_id: *engine

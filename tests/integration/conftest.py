@@ -8,6 +8,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
 from custom_components.activity_discovery import coordinator
+from custom_components.activity_discovery.const import DOMAIN
 from scripts.rig.engine import Engine
 from tests.integration.helpers import Relay, add_entry, set_states, wait_for_state
 from tests.integration.kitchen import DEVICE_CLASSES, QUIET, write_history
@@ -16,6 +17,19 @@ from tests.integration.kitchen import DEVICE_CLASSES, QUIET, write_history
 @pytest.fixture(autouse=True)
 def _integration(enable_custom_integrations, socket_enabled, monkeypatch):
     monkeypatch.setattr(coordinator, "RETRY_SECONDS", 0.1)
+
+
+@pytest.fixture(autouse=True)
+async def _unload_afterwards(hass):
+    yield
+    for entry in hass.config_entries.async_loaded_entries(DOMAIN):
+        await hass.config_entries.async_unload(entry.entry_id)
+
+
+@pytest.fixture
+def hass_config_dir(hass_tmp_config_dir):
+    """Setting up copies the blueprints there."""
+    return hass_tmp_config_dir
 
 
 @pytest.fixture

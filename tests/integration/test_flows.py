@@ -59,13 +59,6 @@ def register(hass, entity_id, area, device_class, **details):
     registry.async_update_entity(entity_id, area_id=ar.async_get(hass).async_get_or_create(area).id)
 
 
-@pytest.fixture(autouse=True)
-async def _unload_afterwards(hass):
-    yield
-    for entry in hass.config_entries.async_loaded_entries(DOMAIN):
-        await hass.config_entries.async_unload(entry.entry_id)
-
-
 async def test_set_up_suggests_rooms_and_entities_and_leaves_the_settings_with_the_engine(hass, kitchen, new_engine):
     register(hass, "sensor.motion_battery", "Kitchen", "battery")
     register(hass, "sensor.hub_power", "Kitchen", "power", entity_category=EntityCategory.DIAGNOSTIC)

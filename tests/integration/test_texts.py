@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 import yaml
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_mock_service
@@ -17,6 +18,7 @@ ROOT = Path(__file__).parents[2]
 INTEGRATION = ROOT / "custom_components" / DOMAIN
 TEXTS = json.loads((INTEGRATION / "translations/en.json").read_text())
 ICONS = json.loads((INTEGRATION / "icons.json").read_text())
+TARGETING = {"metadata", *map(str, cv.ENTITY_SERVICE_FIELDS)}
 EXAMPLES = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/entities.md").read_text(), re.DOTALL)
 
 
@@ -36,7 +38,7 @@ def test_every_error_has_a_text_wherever_it_can_appear():
 
 
 def test_steps_that_both_flows_have_read_the_same():
-    shared = {name: step for name, step in TEXTS["options"]["step"].items() if name != "init"}
+    shared = {name: step for name, step in TEXTS["options"]["step"].items() if name not in ("init", "limits")}
 
     assert shared == {name: TEXTS["config"]["step"][name] for name in shared}
 
@@ -46,8 +48,10 @@ async def test_every_action_and_field_is_described(hass):
     descriptions = (await async_get_all_descriptions(hass))[DOMAIN]
 
     for name, action in hass.services.async_services_for_domain(DOMAIN).items():
-        fields = set(map(str, action.schema.schema))
-        assert descriptions[name]["fields"].keys() == TEXTS["services"][name]["fields"].keys() == fields
+        # An action on entities wraps its schema, and adds the fields that name them.
+        schema = action.schema if isinstance(action.schema.schema, dict) else action.schema.schema.validators[0]
+        fields = set(map(str, schema.schema)) - (TARGETING if "target" in descriptions[name] else set())
+        assert descriptions[name]["fields"].keys() == TEXTS["services"][name].get("fields", {}).keys() == fields
         assert name in ICONS["services"]
 
 

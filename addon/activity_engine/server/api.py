@@ -22,6 +22,7 @@ from .bodies import Moment, json_reply, read_json
 from .bridges import Bridges
 from .camera import camera_routes
 from .endpoint import endpoint_routes
+from .episodes import episode_routes
 from .guard import Guard
 from .privacy import privacy_routes
 from .stream import Stream
@@ -76,6 +77,7 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             *tree_routes(engine),
             *camera_routes(engine),
             *endpoint_routes(engine),
+            *episode_routes(engine),
             *privacy_routes(engine),
         ]
     )
