@@ -10,6 +10,7 @@ from aiohttp import web
 SEEN = {
     "before": "standing at the sink",
     "after": "standing at the sink",
+    "scene": "busy",
     "action": "washing dishes",
     "objects": ["plate", "sponge"],
     "location": "sink",
@@ -39,6 +40,17 @@ def images_in(body):
     content = body["messages"][0]["content"]
     parts = [part for part in content if part["type"] == "image_url"] if isinstance(content, list) else []
     return [base64.b64decode(part["image_url"]["url"].partition(",")[2]) for part in parts]
+
+
+def prompt_in(body):
+    content = body["messages"][0]["content"]
+    return content if isinstance(content, str) else content[-1]["text"]
+
+
+def colour_name(red, green, blue):
+    """Of the disc in the picture that an endpoint is checked with."""
+    names = {"100": "red", "010": "green", "001": "blue", "110": "yellow", "101": "purple", "000": "black"}
+    return names["".join(str(int(part > 100)) for part in (red, green, blue))]
 
 
 class ModelServer:

@@ -42,9 +42,7 @@ def endpoint_routes(engine: Engine) -> list[web.RouteDef]:
             clip = [await asyncio.to_thread(_draw, colour)] * CLIP_FRAMES
             seen, adopt = await language.try_out(choice.endpoint, choice.key, CHECK, Disc, clip)
             if colour not in seen.colour.lower():
-                raise InputError(
-                    f"the model took a {colour} disc for {seen.colour!r}; choose one that can see pictures"
-                )
+                raise InputError(f"the model did not recognise a {colour} disc; choose one that can see pictures")
             await engine.change(adopt, relearn=False)
         engine.camera.describer.start_afresh()
         return web.Response(status=204)
