@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,9 @@ from sensor_bridge.esphome_radar import is_target
 from sensor_bridge.frames import Frames, Modality
 from sensor_bridge.tables import read_table
 
+from .choice import left_out
 from .radars import combine_radars
+from .robots import without_robots
 from .sensors import Sensor
 from .states import StateLog, parse_state
 from .text import clean_name, name_key
@@ -33,6 +35,8 @@ class Recording:
     frames: dict[str, Frames]
     start: float
     end: float
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Why each entity that is not among the sensors says nothing about people. Its states are still there."""
 
 
 def read_recording(path: Path) -> Recording:
@@ -47,18 +51,21 @@ def read_recording(path: Path) -> Recording:
         states, targets = _read_states(path)
         sensors, frames = [Sensor(entity) for entity in sorted(states)], {}
     start, end = _extent(path, {**states, **frames})
+    useless = left_out(sensors, states)
     sensors, radars = combine_radars(sensors)
     for sensor, radar in radars.items():
         radar.add(targets)
         frames[sensor.id] = Frames.join([radar.frames_until(day) for day in [*np.arange(start, end, _DAY), end]])
-    return Recording(sensors, {s.id: states[s.id] for s in sensors if s.id in states}, frames, start, end)
+    states = {s.id: states[s.id].in_base_unit(s.unit) for s in sensors if s.id in states}
+    chosen = [sensor for sensor in sensors if sensor.id not in useless]
+    return Recording(chosen, without_robots(sensors, states, end), frames, start, end, useless)
 
 
 def _read_sensors(path: Path) -> list[Sensor]:
     rooms: dict[str, str] = {}
     seen: dict[str, Sensor] = {}
 
-    def parse(id: str, modality: str, room: str, device_class: str, unit: str, role: str) -> Sensor:
+    def parse(id: str, modality: str, room: str, device_class: str, unit: str, role: str, name: str) -> Sensor:
         if modality.lower() not in list(Modality):
             raise InputError(f"unknown modality {modality!r}; use one of {', '.join(Modality)}")
         if not clean_name(id) or "/" in id or "\\" in id:
@@ -66,12 +73,12 @@ def _read_sensors(path: Path) -> list[Sensor]:
         kind = Modality(modality.lower())
         id = id.lower() if kind is Modality.STATE else id
         room = rooms.setdefault(name_key(room), clean_name(room))
-        sensor = Sensor(id, kind, room, device_class.lower(), unit, role.lower())
+        sensor = Sensor(id, kind, room, device_class.lower(), unit, role.lower(), clean_name(name))
         if seen.setdefault(id, sensor) != sensor:
             raise InputError(f"{id} is listed twice, in different ways")
         return sensor
 
-    rows = read_table(path, ["id", "modality", "room"], parse, ["device_class", "unit", "role"])
+    rows = read_table(path, ["id", "modality", "room"], parse, ["device_class", "unit", "role", "name"])
     if not (sensors := list(dict.fromkeys(rows))):
         raise InputError(f"{path}: lists no sensors")
     return sensors

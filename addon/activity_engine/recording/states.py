@@ -10,6 +10,8 @@ from typing import Self
 import msgspec
 import numpy as np
 
+from .units import to_base
+
 StateValue = float | str | None
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?")
@@ -59,6 +61,10 @@ class StateLog(msgspec.Struct, eq=False):
         values = np.where(self.words != "", self.words.astype(object), self.numbers.astype(object))
         values[~self.known] = None
         return list(zip(self.t.tolist(), values.tolist(), strict=True))
+
+    def in_base_unit(self, unit: str) -> Self:
+        """From numbers that are in this unit."""
+        return type(self)(self.t, to_base(self.numbers, unit), self.words)
 
     def then(self, later: Self) -> Self:
         """This log up to where a later one takes over."""

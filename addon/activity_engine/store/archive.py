@@ -2,7 +2,7 @@
 
 import logging
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from sensor_bridge.frames import Modality
 from sensor_bridge.packing import pack, unpack
 
 from ..features import LEAD_IN, MEMORY, History, Signals, Spans
-from ..recording import Sensor, StateLog, StateValue
+from ..recording import Sensor, StateLog, StateValue, to_base, without_robots
 from .database import Database
 
 _MINUTE = 60
@@ -51,16 +51,49 @@ class Archive:
 
     def read(self, sensors: list[Sensor], answered: Spans, state_seconds: float, signal_seconds: float) -> History:
         """So many seconds of each sensor's latest history, and all that the answered spans need."""
-        states, signals, edges = {}, {}, []
+        spans_of, signals, edges = {}, {}, []
         for sensor in sensors:
             if sensor.modality is Modality.STATE:
                 if len(spans := self._spans_to_read(sensor.id, answered, state_seconds)):
-                    states[sensor.id] = StateLog.of(*zip(*self._states(sensor.id, spans), strict=True))
+                    spans_of[sensor.id] = spans
                     edges += [spans.start[0], spans.end[-1]]
             elif minutes := self._minutes(sensor.id, answered, signal_seconds):
                 signals[sensor.id] = Signals.join(minutes)
                 edges += [minutes[0].t[0], minutes[-1].t[-1]]
-        return History(sensors, states, signals, float(min(edges, default=0)), float(max(edges, default=0)))
+        start, end = float(min(edges, default=0)), float(max(edges, default=0))
+        return History(sensors, self._logs(sensors, spans_of, end), signals, start, end)
+
+    def between(self, sensors: list[Sensor], start: float, end: float) -> History:
+        """One span of the history, from the states that held at its start."""
+        signals = {}
+        for sensor in sensors:
+            query = "SELECT packed FROM signals WHERE sensor = ? AND start BETWEEN ? AND ? ORDER BY start"
+            rows = self._sql.execute(query, (sensor.id, start - _MINUTE, end))
+            if minutes := [one for (packed,) in rows for one in _unpack(packed)]:
+                joined = Signals.join(minutes)
+                if len(within := joined[(joined.t >= start) & (joined.t <= end)]):
+                    signals[sensor.id] = within
+        span = Spans(np.array([start]), np.array([end]))
+        states = self._logs(sensors, {sensor.id: self.watched(sensor.id) & span for sensor in sensors}, end)
+        return History(sensors, states, signals, start, end)
+
+    def watched(self, entity: str) -> Spans:
+        rows = self._sql.execute("SELECT start, end FROM watches WHERE entity = ? ORDER BY start", (entity,))
+        return Spans(*np.array(rows.fetchall()).reshape(-1, 2).T)
+
+    def rename(self, old: str, new: str) -> None:
+        """Where both have history, that of the sensor which is being renamed counts."""
+        for table, column in (("states", "entity"), ("watches", "entity"), ("signals", "sensor")):
+            self._sql.execute(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", (new, old))
+        watched = self.watched(new)
+        for start, end in zip(watched.start.tolist(), watched.end.tolist(), strict=True):
+            self._watch(new, start, end)
+
+    def convert(self, entity: str, unit: str) -> None:
+        """Bring numbers that were stored as they came to the base of the unit that they turn out to be in."""
+        self._sql.create_function("to_base", 2, to_base)
+        query = "UPDATE states SET value = to_base(value, ?) WHERE entity = ? AND typeof(value) = 'real'"
+        self._sql.execute(query, (unit, entity))
 
     def prune(self, cap: int) -> None:
         """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
@@ -92,10 +125,13 @@ class Archive:
             self._sql.execute("REPLACE INTO signals VALUES (?, ?, ?)", (sensor, start, packed))
 
     def _spans_to_read(self, entity: str, answered: Spans, seconds: float) -> Spans:
-        rows = self._sql.execute("SELECT start, end FROM watches WHERE entity = ? ORDER BY start", (entity,))
-        watched = Spans(*np.array(rows.fetchall()).reshape(-1, 2).T)
+        watched = self.watched(entity)
         latest = Spans(watched.end[-1:] - seconds, watched.end[-1:])
         return watched & Spans.union([latest, Spans(answered.start - MEMORY, answered.end + _MINUTE)])
+
+    def _logs(self, sensors: list[Sensor], spans: Mapping[str, Spans], end: float) -> dict[str, StateLog]:
+        logs = {id: StateLog.of(*zip(*self._states(id, one), strict=True)) for id, one in spans.items() if len(one)}
+        return without_robots(sensors, logs, end)
 
     def _states(self, entity: str, spans: Spans) -> Iterator[tuple[float, StateValue]]:
         query = (
