@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from sensor_bridge.esphome_radar import EsphomeRadar
 from sensor_bridge.frames import Frames
 
 from ..features import LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Signals, Summariser, occupied_time
-from ..recording import Sensor, StateLog, combine_radars, parse_state
+from ..recording import Sensor, StateLog, combine_radars, is_fooled, is_robot_about, parse_state, renamed
 
 _MOST_AHEAD = 60.0
 _UNAVAILABLE = "unavailable"
@@ -23,11 +24,16 @@ class Intake:
         self.history = History(past.sensors, states, {}, now, now)
         self.newcomers: list[Sensor] = []
         """Fast sensors that have begun to report, and that the home may not know yet."""
+        self.latest: dict[str, Frames] = {}
+        """What each fast sensor sent last."""
         self._earlier_backgrounds = backgrounds
         self._reporting: dict[str, Sensor] = {}
         self._summarisers: dict[str, Summariser] = {}
         self._waiting: dict[str, list[Frames]] = defaultdict(list)
-        self._entities: list[Sensor] = []
+        self._entities: dict[str, Sensor] = {}
+        self._robots: list[Sensor] = []
+        self._fooled: set[str] = set()
+        """Motion sensors that are on, but perhaps only for a robot."""
         self._states: dict[str, str] = {}
         self._radars: dict[Sensor, EsphomeRadar] = {}
         self._radar_entities: set[str] = set()
@@ -38,10 +44,12 @@ class Intake:
         self.history.sensors = sensors
         known = {sensor.id for sensor in sensors}
         self._reporting = {id: sensor for id, sensor in self._reporting.items() if id in known}
-        if entities != self._entities:
+        if entities != (before := list(self._entities.values())):
+            self._rename(renamed(before, entities))
             states = {entity.id: self._states.get(entity.id, _UNAVAILABLE) for entity in entities}
             self.add_states(dict.fromkeys(self._states.keys() - states.keys(), _UNAVAILABLE), now)
-            self._entities, self._states, self._radars = entities, states, combine_radars(entities)[1]
+            self._entities, self._states = {entity.id: entity for entity in entities}, states
+            self._robots, self._radars = [entity for entity in entities if entity.is_robot], combine_radars(entities)[1]
             self._radar_entities = {entity for radar in self._radars.values() for entity in radar.entities}
             self._feed_radars(states, now)
 
@@ -57,21 +65,36 @@ class Intake:
             self._reporting[sensor.id] = sensor
             self.newcomers.append(sensor)
         self._waiting[sensor.id].append(frames)
+        self.latest[sensor.id] = frames
 
     def add_states(self, states: Mapping[str, str], now: float) -> None:
         changed = {entity: state for entity, state in states.items() if self._states.get(entity, state) != state}
         self._states |= changed
         self._feed_radars(changed, now)
+        self._fooled -= changed.keys()
         for entity in changed.keys() - self._radar_entities:
-            row, log = StateLog.of([now], [parse_state(changed[entity])]), self.history.states.get(entity)
-            self.history.states[entity] = log.then(row) if log else row
-            self._unsaved_from.setdefault(entity, now)
+            self._log(entity, changed[entity], now)
+        begun = [entity for entity, state in changed.items() if state == "on"]
+        if begun and is_robot_about(self._robots, self.history.states, now):
+            for entity in [entity for entity in begun if is_fooled(self._entities[entity])]:
+                self._fooled.add(entity)
+                self._log(entity, "off", now)
+
+    def recall(self, past: History, saved: float) -> None:
+        """Take the stored states, which have grown, in place of those that were handed over by that time."""
+        for entity, stored in past.states.items():
+            log, live = stored[stored.t <= saved], self.history.states.get(entity)
+            since = live[live.t > saved] if live else None
+            if log:
+                self.history.states[entity] = log.then(since) if since else log
 
     def lose_states(self, now: float) -> None:
         self.add_states(dict.fromkeys(self._states, _UNAVAILABLE), now)
 
     def digest(self, now: float) -> None:
         """Reduce the waiting frames to signals. Doing it once a tick costs far less than once a frame."""
+        while self._fooled and not is_robot_about(self._robots, self.history.states, now):
+            self._log(self._fooled.pop(), "on", now)
         for sensor, radar in self._radars.items():
             self.add_frames(sensor, radar.frames_until(now), now)
         waiting, self._waiting = self._waiting, defaultdict(list)
@@ -107,6 +130,18 @@ class Intake:
 
     def backgrounds(self) -> dict[str, np.ndarray]:
         return {id: one.background.level.copy() for id, one in self._summarisers.items() if one.background}
+
+    def _log(self, entity: str, state: str, now: float) -> None:
+        row = StateLog.of([now], [parse_state(state)]).in_base_unit(self._entities[entity].unit)
+        log = self.history.states.get(entity)
+        self.history.states[entity] = log.then(row) if log else row
+        self._unsaved_from.setdefault(entity, now)
+
+    def _rename(self, ids: Mapping[str, str]) -> None:
+        tables: list[dict[str, Any]] = [self.history.states, self.history.signals, self._states, self._unsaved_from]
+        for table in [*tables, self._entities]:
+            table.update({new: table.pop(old) for old, new in ids.items() if old in table})
+        self._fooled = {ids.get(entity, entity) for entity in self._fooled}
 
     def _feed_radars(self, states: Mapping[str, str], now: float) -> None:
         for radar in self._radars.values():

@@ -1,9 +1,10 @@
 """What a home's sensors reported, and the files that hold it."""
 
 from .folder import Recording, read_recording
+from .identity import renamed
 from .kinds import why_useless
 from .radars import combine_radars
-from .robots import SETTLING, is_fooled, without_robots
+from .robots import is_fooled, is_robot_about, without_robots
 from .sensors import WHOLE_HOME, Sensor, by_room
 from .states import StateLog, StateValue, parse_state
 from .text import clean_name, name_key
@@ -11,7 +12,6 @@ from .times import format_time, parse_time
 from .units import to_base
 
 __all__ = [
-    "SETTLING",
     "WHOLE_HOME",
     "Recording",
     "Sensor",
@@ -22,10 +22,12 @@ __all__ = [
     "combine_radars",
     "format_time",
     "is_fooled",
+    "is_robot_about",
     "name_key",
     "parse_state",
     "parse_time",
     "read_recording",
+    "renamed",
     "to_base",
     "why_useless",
     "without_robots",

@@ -36,7 +36,7 @@ class Recording:
     start: float
     end: float
     left_out: dict[str, str] = field(default_factory=dict)
-    """Why each entity that is not among the sensors says nothing about people. Its states are still there."""
+    """Why each entity that is not among the sensors says nothing about people. Its states are still there, as read."""
 
 
 def read_recording(path: Path) -> Recording:
@@ -56,7 +56,7 @@ def read_recording(path: Path) -> Recording:
     for sensor, radar in radars.items():
         radar.add(targets)
         frames[sensor.id] = Frames.join([radar.frames_until(day) for day in [*np.arange(start, end, _DAY), end]])
-    states = {s.id: states[s.id].in_base_unit(s.unit) for s in sensors if s.id in states}
+    states = {s.id: states[s.id].in_base_unit("" if s.id in useless else s.unit) for s in sensors if s.id in states}
     chosen = [sensor for sensor in sensors if sensor.id not in useless]
     return Recording(chosen, without_robots(sensors, states, end), frames, start, end, useless)
 

@@ -7,9 +7,7 @@ import numpy as np
 from .sensors import Sensor
 from .states import StateLog
 
-SETTLING = 120.0
-"""How long a sensor may go on showing a robot that has stopped."""
-
+_SETTLING = 120.0  # How long a sensor may go on showing a robot that has stopped.
 _MOVING = ["cleaning", "returning", "on"]
 _LONGEST_RUN = 4 * 3600.0  # No battery lasts longer: a robot that says so has lost touch.
 _WATCHERS = {"motion", "occupancy", "presence", "moving", "pir", "movement", "bewegung"}
@@ -26,18 +24,22 @@ def is_fooled(sensor: Sensor) -> bool:
 def without_robots(sensors: Iterable[Sensor], states: Mapping[str, StateLog], now: float) -> dict[str, StateLog]:
     """The logs, with motion that began while a robot was about read as off until the robot has settled."""
     logged = [sensor for sensor in sensors if states.get(sensor.id)]
-    runs = _runs([states[sensor.id] for sensor in logged if sensor.is_robot])
+    runs = _runs(logged, states)
     fooled = [sensor.id for sensor in logged if is_fooled(sensor)] if len(runs) else []
     return {**states, **{id: _calmed(states[id], runs, now) for id in fooled}}
 
 
-def _runs(robots: list[StateLog]) -> np.ndarray:
+def is_robot_about(sensors: Iterable[Sensor], states: Mapping[str, StateLog], now: float) -> bool:
+    return any(start <= now < end for start, end in _runs(sensors, states))
+
+
+def _runs(sensors: Iterable[Sensor], states: Mapping[str, StateLog]) -> np.ndarray:
     """Rows of start and end, in order and apart."""
-    spans = []
-    for log in robots:
+    spans: list[tuple[float, float]] = []
+    for log in filter(None, (states.get(sensor.id) for sensor in sensors if sensor.is_robot)):
         moving = np.isin(log.words, _MOVING)
         ends = np.minimum(np.append(log.t[1:], np.inf), log.t + _LONGEST_RUN)
-        spans += zip(log.t[moving], ends[moving] + SETTLING, strict=True)
+        spans += zip(log.t[moving], ends[moving] + _SETTLING, strict=True)
     runs: list[list[float]] = []
     for start, end in sorted(spans):
         if runs and start <= runs[-1][1]:

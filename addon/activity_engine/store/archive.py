@@ -11,7 +11,7 @@ from sensor_bridge.frames import Modality
 from sensor_bridge.packing import pack, unpack
 
 from ..features import LEAD_IN, MEMORY, History, Signals, Spans
-from ..recording import Sensor, StateLog, StateValue, to_base, without_robots
+from ..recording import Sensor, StateLog, StateValue, without_robots
 from .database import Database
 
 _MINUTE = 60
@@ -79,21 +79,7 @@ class Archive:
 
     def watched(self, entity: str) -> Spans:
         rows = self._sql.execute("SELECT start, end FROM watches WHERE entity = ? ORDER BY start", (entity,))
-        return Spans(*np.array(rows.fetchall()).reshape(-1, 2).T)
-
-    def rename(self, old: str, new: str) -> None:
-        """Where both have history, that of the sensor which is being renamed counts."""
-        for table, column in (("states", "entity"), ("watches", "entity"), ("signals", "sensor")):
-            self._sql.execute(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", (new, old))
-        watched = self.watched(new)
-        for start, end in zip(watched.start.tolist(), watched.end.tolist(), strict=True):
-            self._watch(new, start, end)
-
-    def convert(self, entity: str, unit: str) -> None:
-        """Bring numbers that were stored as they came to the base of the unit that they turn out to be in."""
-        self._sql.create_function("to_base", 2, to_base)
-        query = "UPDATE states SET value = to_base(value, ?) WHERE entity = ? AND typeof(value) = 'real'"
-        self._sql.execute(query, (unit, entity))
+        return Spans.merged(*np.array(rows.fetchall()).reshape(-1, 2).T)
 
     def prune(self, cap: int) -> None:
         """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
