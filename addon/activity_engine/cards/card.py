@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo
 
+from msgspec.structs import asdict
+
 from ..answers import Label
 from ..features import Observer
 from ..moments import Question
@@ -30,9 +32,13 @@ def write_cards(
     for question, earlier in zip(questions, rank_earlier(observer, labels, questions), strict=True):
         start, end = (datetime.fromtimestamp(time, zone) for time in (question.start, question.end))
         clues = find_clues(observer, place, question.start, question.end)
-        summary = summarise(place, start, end, clues, seen_by(observer, question.start, question.end))
-        names = [*map(tree.name, earlier[:_MOST_EARLIER]), *guess_names(place, start, end, clues)]
-        cards.append(Card(question.start, question.end, question.room, summary=summary, suggestions=_distinct(names)))
+        seen = seen_by(observer, question.start, question.end)
+        summary = summarise(place, start, end, clues, seen)
+        names = [
+            *map(tree.name, earlier[:_MOST_EARLIER]),
+            *guess_names(place, start, end, clues, quiet=not (clues or seen)),
+        ]
+        cards.append(Card(**asdict(question), summary=summary, suggestions=_distinct(names)))
     return cards
 
 

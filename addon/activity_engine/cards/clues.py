@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..features import Evidence, Observer, Track
+from ..features import Evidence, Observer
+from ..features.tracks import Track
 from ..recording import Sensor
 
 _PRESENCE = {"motion", "occupancy", "presence"}
@@ -28,7 +29,7 @@ def find_clues(observer: Observer, place: str, start: float, end: float) -> list
     """Plain motion first, and then in the order in which things were first used."""
     sensors, found = {sensor.id: sensor for sensor in observer.history.sensors}, []
     for track in observer.tracks:
-        sensor = sensors[track.profile.id]
+        sensor = sensors.get(track.profile.id) or Sensor(track.profile.id)
         words = {*sensor.words, *sensor.name.lower().split(), sensor.device_class, sensor.role, sensor.domain}
         label = _label(sensor, place)
         if not track.profile.is_telling:
@@ -82,7 +83,7 @@ def _level(sensor: Sensor, words: set[str], numbers: np.ndarray, threshold: floa
         return ""
     level, unit = float(np.sort(numbers)[len(numbers) // 2]), sensor.base_unit
     if "count" in words:
-        level = float(numbers.max())
+        return f"up to {numbers.max():g}"
     if unit == "W" and level >= 1000:
         level, unit = level / 1000, "kW"
     return f"{round(level, 0 if abs(level) >= 10 else 1):g} {unit}"

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from ..answers import NOTHING
 from .clues import Clue
 
 _KITCHEN = "kitchen küche kuche cuisine cocina keuken cucina"
@@ -60,9 +61,10 @@ _GUESSES = [
 ]
 ROOM_WORDS = {word for guess in _GUESSES for word in guess.rooms.split()}
 _FOR_THE_ROOM = 0.2
+_UNSEEN = {"Sleeping", "Napping", "Relaxing", "Showering", "Using the toilet", "Being out"}
 
 
-def guess_names(place: str, start: datetime, end: datetime, clues: list[Clue]) -> list[str]:
+def guess_names(place: str, start: datetime, end: datetime, clues: list[Clue], *, quiet: bool) -> list[str]:
     """The likeliest first. A thing that was used counts for more than the room that it is in."""
     minutes = (end.timestamp() - start.timestamp()) / 60
     hour = (start + (end - start) / 2).hour
@@ -75,4 +77,6 @@ def guess_names(place: str, start: datetime, end: datetime, clues: list[Clue]) -
             # A tap is for washing up in a kitchen, and not in a bathroom.
             scores[name] = used * (1 if at_home or not (around and rooms) else 0.3) + _FOR_THE_ROOM * at_home
     guesses = sorted((name for name in scores if scores[name] >= _FOR_THE_ROOM), key=lambda name: -scores[name])
-    return guesses or ["Passing through" if minutes < 2 else "Tidying up" if clues else "Resting"]
+    if quiet:
+        return [*(name for name in guesses if name in _UNSEEN), NOTHING]
+    return guesses or ["Passing through" if minutes < 2 else "Tidying up"]

@@ -15,7 +15,7 @@ def summarise(place: str, start: datetime, end: datetime, clues: list[Clue], see
         parts.append(f"{len(clues) - _MOST_CLUES} more")
     if seen_by:
         parts.append(f"someone seen by {' and '.join(seen_by)}")
-    return f"{place}, {_when(start, end)}: {', '.join(parts) or 'quiet, but nobody was seen to leave'}"
+    return f"{place}, {_when(start, end)}: {', '.join(parts) or 'all quiet'}"
 
 
 def _when(start: datetime, end: datetime) -> str:

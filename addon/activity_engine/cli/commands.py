@@ -15,11 +15,14 @@ from ..features import History, Layout, occupied_time
 from ..learning import Knowledge
 from ..moments import MOST_QUESTIONS
 from ..recogniser import Reliability
-from ..recording import format_time
+from ..recording import by_room, format_time, read_recording
 from ..tree import Kind, Tree
 from .access import open_home
 from .arguments import Data, Source, read_history
+from .known import as_known
 from .output import progress, say
+
+TimeZone = Annotated[str | None, typer.Option(metavar="ZONE", help="The home's, such as Europe/Berlin.")]
 
 app = typer.Typer(
     help="Find, name and recognise the activities in a home.",
@@ -46,12 +49,28 @@ def serve(
 
 
 @app.command("import")
-def import_recording(recording: Source, data: Data) -> None:
+def import_recording(recording: Source, data: Data, time_zone: TimeZone = None) -> None:
     """Add a recording to the home's history."""
-    history = occupied_time(read_history(recording))
+    read = read_history(recording)
     with open_home(data, create=True) as home, progress("Storing"):
+        history = occupied_time(as_known(read, home.sensors()))
+        if not by_room(history.sensors):
+            raise InputError(f"{recording}: none of its entities tells of people; `inputs` says why")
+        if time_zone:
+            home.configure({"time_zone": time_zone})
         home.import_history(history)
     say(f"Imported {len(history.sensors)} sensors, {format_time(history.start)} to {format_time(history.end)}.")
+    if left_out := len(read.states.keys() - history.states.keys()):
+        say(f"Left out {left_out} entities that say nothing about people; `inputs` lists them.")
+
+
+@app.command()
+def inputs(recording: Source) -> None:
+    """List a recording's sensors: those that would be learned from, and why each other is left out."""
+    with progress("Reading"):
+        found = read_recording(recording)
+    used = [(sensor.id, sensor.room, "") for sensor in found.sensors]
+    show_table(["id", "room", "left_out"], used + [(id, "", why) for id, why in sorted(found.left_out.items())])
 
 
 @app.command()
@@ -59,7 +78,8 @@ def questions(data: Data, count: Annotated[int, typer.Option(min=0, max=MOST_QUE
     """List the moments that are most worth naming next."""
     with open_home(data) as home, progress("Finding key moments") as report:
         found = home.questions(count, report)
-    show_table(["start", "end", "room"], [(format_time(q.start), format_time(q.end), q.room) for q in found])
+    rows = [(format_time(q.start), format_time(q.end), q.room, q.summary, " / ".join(q.suggestions)) for q in found]
+    show_table(["start", "end", "room", "summary", "suggestions"], rows)
     if len(found) < count:
         say("There is nothing more to ask about until there is more history.")
 
@@ -86,7 +106,7 @@ def recognize(recording: Source, data: Data) -> None:
     """List a recording's episodes as the entities would have shown them."""
     history = read_history(recording)
     with open_home(data) as home, progress("Loading models") as report:
-        knowledge = home.knowledge(report)
+        knowledge, history = home.knowledge(report), as_known(history, home.sensors())
     tree, rows = Tree(knowledge.nodes), []
     taught = {room: model for room, model in knowledge.models.items() if model.recogniser}
     for room in sorted({node.room for node in knowledge.nodes} - knowledge.models.keys()):

@@ -1,6 +1,5 @@
 """The recorder's past: which parts the home lacks, and taking them in piece by piece."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -31,15 +30,15 @@ def find_gaps(home: Home, start: float, end: float) -> list[Gap]:
     """Of a radar's many states, one day is taken once: that is more than learning reads."""
     with home.database.transaction():
         sensors, radars = _inputs(home)
-        gaps = []
+        lacking = {}
         for sensor in sensors:
             watched = home.archive.watched(sensor.id)
-            covered = Spans.union([watched, home.blanks.of(sensor)])
-            if sensor not in radars:
-                gaps += [Gap([sensor.id], *span) for span in _uncovered(covered, start, end)]
-            elif not len(watched):
-                gaps += [Gap(list(radars[sensor].entities), *span) for span in _uncovered(covered, end - _DAY, end)]
-        return gaps
+            if sensor not in radars or not len(watched):
+                lacking[sensor.id] = _outside(watched, end - _DAY if sensor in radars else start, end)
+        # What would not be stored is not even asked for.
+        allowed = home.blanks.censor(History([], lacking, {}, start, end), lambda: sensors).states
+    entities = {sensor.id: list(radar.entities) for sensor, radar in radars.items()}
+    return [Gap(entities.get(id, [id]), *span) for id, log in allowed.items() for span in _known_spans(log)]
 
 
 def fill(home: Home, rows: Rows, start: float, end: float) -> float:
@@ -72,10 +71,16 @@ def _inputs(home: Home) -> tuple[list[Sensor], dict[Sensor, EsphomeRadar]]:
     return [sensor for sensor in sensors if sensor.id in in_use], radars
 
 
-def _uncovered(covered: Spans, start: float, end: float) -> Iterator[tuple[float, float]]:
-    starts, ends = np.append(start, covered.end).clip(start, end), np.append(covered.start, end).clip(start, end)
-    lasting = ends - starts >= _SHORTEST_GAP
-    return zip(starts[lasting].tolist(), ends[lasting].tolist(), strict=True)
+def _outside(watched: Spans, start: float, end: float) -> StateLog:
+    """A log that has a state exactly while nothing was watched."""
+    edges = np.column_stack([np.append(start, watched.end), np.append(watched.start, end)]).clip(start, end)
+    edges = edges[edges[:, 0] < edges[:, 1]]
+    return StateLog.of(edges.ravel().tolist(), ["wanted", None] * len(edges))
+
+
+def _known_spans(log: StateLog) -> list[list[float]]:
+    spans = log.t[np.diff(log.known, prepend=False)].reshape(-1, 2).tolist()
+    return [[start, end] for start, end in spans if end - start >= _SHORTEST_GAP]
 
 
 def _seconds_watched(home: Home, sensor: Sensor) -> float:

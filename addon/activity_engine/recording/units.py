@@ -21,8 +21,16 @@ _SCALES: dict[str, dict[str, float]] = {
     "m": {"mm": 0.001, "cm": 0.01, "km": 1000, "in": 0.0254, "ft": 0.3048, "yd": 0.9144, "mi": 1609.344},
     "m/s": {"mm/s": 0.001, "cm/s": 0.01, "in/s": 0.0254, "ft/s": 0.3048, "km/h": 1 / 3.6, "mph": 0.44704},
     "L/min": {
-        **{"mL/s": 0.06, "L/s": 60, "L/h": 1 / 60, "m³/s": 60_000, "m³/min": 1000, "m³/h": 1000 / 60},
-        **{"gal/min": _GALLON, "gal/h": _GALLON / 60, "gal/d": _GALLON / 1440, "ft³/min": _CUBIC_FOOT},
+        "mL/s": 0.06,
+        "L/s": 60,
+        "L/h": 1 / 60,
+        "m³/s": 60_000,
+        "m³/min": 1000,
+        "m³/h": 1000 / 60,
+        "gal/min": _GALLON,
+        "gal/h": _GALLON / 60,
+        "gal/d": _GALLON / 1440,
+        "ft³/min": _CUBIC_FOOT,
     },
     "kg": {"g": 0.001, "lb": 0.45359237, "st": 6.35029318},
     "°C": {},
@@ -39,7 +47,8 @@ def base_unit(unit: str) -> str:
 
 def to_base(numbers: Numbers, unit: str) -> Numbers:
     _, scale, zero = _find(unit)
-    return (numbers - zero) * scale
+    converted: Numbers = (numbers - zero) * scale
+    return converted
 
 
 def _find(unit: str) -> _Unit:
