@@ -14,11 +14,12 @@ from .answers import Answer, Label, spans_of
 from .episodes import Episode
 from .features import History
 from .privacy import Privacy
-from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, name_key
+from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, name_key, renamed
 from .settings import Settings
 from .store import Archive, Database, Records
 from .store.blanks import Blanks
-from .tree import Tree
+from .store.entities import adopt_units, rename_sensors
+from .tree import Kind, Tree
 
 DATABASE = "home.db"
 STORAGE_CAP = 2 * 1024**3
@@ -130,6 +131,7 @@ class Home:
                 new = msgspec.convert(msgspec.to_builtins(old) | dict(changes), Settings)
             except msgspec.ValidationError as error:
                 raise InputError(str(error)) from error
+            rename_sensors(self.database, renamed(old.entities, new.entities))
             before, after = ({s.id for s in combine_radars(one.entities)[0]} for one in (old, new))
             dropped = before - after
             gone = {(device.id, device.room) for device in old.devices} - {(d.id, d.room) for d in new.devices}
@@ -155,8 +157,9 @@ class Home:
             tree.merge(id, into)
 
     def _follow_rooms(self, before: Outline) -> None:
-        """Keep what was taught when a recording's room turns out to be an area, or unplaced sensors find theirs."""
+        """Keep what was taught when a recording's room turns out to be an area, or all of a room's sensors move."""
         now = self.outline()
+        adopt_units(self.database, before.all_sensors, now.all_sensors)
         areas = {name_key(key): room.id for room in now.settings.rooms for key in (room.name, room.id)}
         listed = {room.id for room in before.settings.rooms + now.settings.rooms}
         moves = {room: areas[name_key(room)] for room in before.rooms.keys() - listed if name_key(room) in areas}
@@ -164,6 +167,11 @@ class Home:
         found = {sensor.room for sensor in now.sensors if sensor.id in unplaced} - {""}
         if len(found) == 1 and WHOLE_HOME not in now.rooms:
             moves[WHOLE_HOME] = found.pop()
+        rooms = {sensor.key: sensor.room for sensor in now.settings.entities if sensor.key}
+        for room in before.rooms.keys() - now.rooms.keys():
+            heirs = {rooms.get(sensor.key) for sensor in before.settings.entities if sensor.room == room}
+            if len(heirs) == 1 and (heir := heirs.pop()) and not now.tree.of(heir, Kind.ACTIVITY):
+                moves[room] = heir
         for old, new in moves.items():
             self.records.move_room(old, new)
         moved = [msgspec.structs.replace(s, room=moves.get(s.room, s.room)) for s in self._recorded_sensors()]

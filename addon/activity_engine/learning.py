@@ -13,6 +13,7 @@ from sensor_bridge.packing import pack
 
 from . import cache
 from .answers import spans_of, spread
+from .cards import Card, write_cards
 from .features import Observer, Spans, survey
 from .home import Home
 from .moments import Prospect, Question, choose_questions, find_candidates
@@ -37,7 +38,7 @@ class CachedModel(msgspec.Struct):
 
 class Lesson(msgspec.Struct):
     models: dict[str, CachedModel]
-    questions: list[Question]
+    questions: list[Card]
 
 
 class Footage(msgspec.Struct):
@@ -87,12 +88,18 @@ class Study:
             cache.save(self._home.folder, _MODELS, models)
         return models
 
-    def questions(self, count: int, report: Report = lambda share: None) -> list[Question]:
+    def questions(self, count: int, report: Report = lambda share: None) -> list[Card]:
         def prospect(done: int, room: str) -> Prospect:
             report(done / len(self.observers))
             return self.prospect(room, Spans.union([]))
 
-        return choose_questions((prospect(done, room) for done, room in enumerate(self.observers)), count)
+        chosen = choose_questions((prospect(done, room) for done, room in enumerate(self.observers)), count)
+        outline, cards = self._outline, dict[Question, Card]()
+        for room in {question.room for question in chosen}:
+            own, name = [question for question in chosen if question.room == room], outline.rooms.get(room, room)
+            about = self.observers[room], self._labels.get(room, []), outline.tree, name, outline.settings.zone
+            cards.update(zip(own, write_cards(own, *about), strict=True))
+        return [cards[question] for question in chosen]
 
     def prospect(self, room: str, also_asked: Spans, within: Spans | None = None) -> Prospect:
         labels = self._labels.get(room, [])

@@ -3,7 +3,7 @@
 import json
 import urllib.error
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -13,16 +13,19 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.packing import pack, unpack
 
 from ..answers import Answer
+from ..cards import Card
 from ..features import History
 from ..folder import TOKEN, claim
 from ..home import DATABASE, Home
 from ..learning import Knowledge, Report, Study
-from ..moments import Question
-from ..recording import format_time, parse_time
+from ..recording import Sensor, format_time, parse_time
 
 
 class LocalHome(Home):
-    def questions(self, count: int, report: Report) -> list[Question]:
+    def sensors(self) -> list[Sensor]:
+        return self.outline().all_sensors
+
+    def questions(self, count: int, report: Report) -> list[Card]:
         return Study(self).questions(count, report)
 
     def knowledge(self, report: Report) -> Knowledge:
@@ -35,6 +38,12 @@ class ServedHome:
         # The engine is on this machine, and the token is for no proxy's eyes.
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
+    def sensors(self) -> list[Sensor]:
+        return msgspec.json.decode(self._request("inputs"), type=list[Sensor])
+
+    def configure(self, changes: Mapping[str, object]) -> None:
+        self._request("settings", msgspec.json.encode(changes), "PATCH")
+
     def import_history(self, history: History) -> None:
         self._request("history", pack(history))
 
@@ -42,15 +51,16 @@ class ServedHome:
         rows = [msgspec.structs.asdict(a) | {"start": format_time(a.start), "end": format_time(a.end)} for a in answers]
         self._request("answers", msgspec.json.encode(rows))
 
-    def questions(self, count: int, _: Report) -> list[Question]:
+    def questions(self, count: int, _: Report) -> list[Card]:
         rows = json.loads(self._request(f"questions?count={count}"))
-        return [Question(parse_time(row["start"]), parse_time(row["end"]), row["room"]) for row in rows]
+        return [Card(**row | {edge: parse_time(row[edge]) for edge in ("start", "end")}) for row in rows]
 
     def knowledge(self, _: Report) -> Knowledge:
         return unpack(self._request("knowledge"), Knowledge)
 
-    def _request(self, path: str, body: bytes | None = None) -> bytes:
-        request = urllib.request.Request(f"{self._url}/api/{path}", body, {"Authorization": f"Bearer {self._token}"})
+    def _request(self, path: str, body: bytes | None = None, method: str | None = None) -> bytes:
+        headers = {"Authorization": f"Bearer {self._token}"}
+        request = urllib.request.Request(f"{self._url}/api/{path}", body, headers, method=method)
         try:
             with self._opener.open(request) as response:
                 return bytes(response.read())

@@ -25,7 +25,7 @@ _SURROUNDINGS = {
 }
 _KNOWN_CLASSES = _OPENINGS | _USE | _PRESENCE | _SURROUNDINGS
 _BUSY_WORDS = {"on", "playing", "buffering", "open"}
-_STANDBY = {"w": 5.0, "kw": 0.005}
+_STANDBY = {"W": 5.0}
 
 _MOST_WORDS = 12
 _DAY = 86_400
@@ -62,7 +62,7 @@ def _by_kind(sensor: Sensor, log: StateLog) -> Profile:
         if domain in _BACKSTAGE_DOMAINS or sensor.role == "fridge" or kind not in {"", *_USE, *_PRESENCE}:
             return Profile(sensor.id, Evidence.NEVER, threshold=float(low + high) / 2)
         # Clear of standby, and low enough for an appliance's gentlest setting.
-        rise = max(0.05 * (high - low), 0.5 * abs(low), _STANDBY.get(sensor.unit.lower(), 0))
+        rise = max(0.05 * (high - low), 0.5 * abs(low), _STANDBY.get(sensor.base_unit, 0))
         return Profile(sensor.id, Evidence.WHILE_ON, threshold=float(low + rise))
     words = np.setdiff1d(log.words, IDLE_WORDS).tolist()
     if domain in _BACKSTAGE_DOMAINS or kind in _SURROUNDINGS or len(words) > _MOST_WORDS:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from ..camera.views import CameraView
+from ..cards import Card
 from ..episodes import OFFLINE, Episode
 from ..features import History
 from ..home import Outline
-from ..moments import Question
 from ..recogniser import RoomModel
 from .messages import Message, NowMessage, Snapshot, episode_message, now_view, room_view
 from .room import Change, LiveRoom
@@ -16,7 +16,7 @@ class Board:
     def __init__(self, outline: Outline, history: History) -> None:
         self.outline, self.history = outline, history
         self.listeners: set[Callable[[Message], None]] = set()
-        self.questions: list[Question] = []
+        self.questions: list[Card] = []
         self.models: dict[str, RoomModel] = {}
         self.ended: list[Episode] = []
         self.rooms: dict[str, LiveRoom] = {}

@@ -24,6 +24,7 @@ from .language import Language
 from .learner import WAITING_QUESTIONS, Learner
 from .namer import Namer
 from .saver import Saver
+from .suggester import Suggester
 
 _LATENESS = 0.3  # How long a tick waits for its frames.
 _SAVE_EVERY = 60.0
@@ -44,6 +45,7 @@ class Engine:
         self.learner = Learner(self._study)
         self.namer = Namer(self)
         self.camera = Camera(self, home)
+        self._suggester = Suggester(self.board, self.language)
         self._show(self.board.outline)
         self.learner.request()
 
@@ -56,6 +58,7 @@ class Engine:
                     self.learner.run(),
                     self.namer.run(),
                     self.camera.run(),
+                    self._suggester.run(),
                 ):
                     tasks.create_task(job)
         finally:

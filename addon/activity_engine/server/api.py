@@ -15,16 +15,16 @@ from ..answers import check_answer
 from ..features import WINDOW, History
 from ..learning import Knowledge
 from ..live.engine import Engine
-from ..live.messages import moment
 from ..live.worker import WorkerError
-from ..moments import MOST_QUESTIONS
 from .bodies import Moment, json_reply, read_json
 from .bridges import Bridges
 from .camera import camera_routes
 from .endpoint import endpoint_routes
 from .episodes import episode_routes
 from .guard import Guard
+from .inputs import input_routes
 from .privacy import privacy_routes
+from .questions import question_routes
 from .stream import Stream
 from .tree import tree_routes
 
@@ -65,7 +65,6 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             web.get("/api/settings", api.settings),
             web.patch("/api/settings", api.configure),
             web.get("/api/stream", stream.follow),
-            web.get("/api/questions", api.questions),
             web.post("/api/answers", api.answer),
             web.post("/api/answers/now", api.answer_now),
             web.post("/api/rename", api.rename),
@@ -74,6 +73,8 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             web.get("/api/knowledge", api.knowledge),
             web.get("/api/bridges", api.bridges),
             web.get("/api/uplink", bridges.uplink),
+            *input_routes(engine),
+            *question_routes(engine),
             *tree_routes(engine),
             *camera_routes(engine),
             *endpoint_routes(engine),
@@ -115,13 +116,6 @@ class _Api:
         await self._engine.change(lambda home: home.configure(changes), relearn=changes.keys() != {"granularity"})
         self._bridges.configure(self._board.outline.settings.devices)
         return await self.settings(request)
-
-    async def questions(self, request: web.Request) -> web.Response:
-        count = request.query.get("count", "1")
-        if not (count.isdecimal() and len(count) < 9 and int(count) <= MOST_QUESTIONS):
-            raise InputError(f"count must be a whole number from 0 to {MOST_QUESTIONS}")
-        questions = (await self._engine.learner.lesson(int(count))).questions[: int(count)]
-        return json_reply([{"start": moment(q.start), "end": moment(q.end), "room": q.room} for q in questions])
 
     async def answer(self, request: web.Request) -> web.Response:
         await self._engine.answer(
