@@ -11,7 +11,7 @@ FACES = [np.s_[88:138, 76:112], np.s_[75:128, 335:388]]
 
 
 def detail(picture):
-    return np.abs(cv2.Laplacian(cv2.GaussianBlur(picture, (5, 5), 0), cv2.CV_32F)).mean()
+    return np.abs(cv2.Laplacian(cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 1.5), cv2.CV_32F)).mean()
 
 
 @pytest.mark.parametrize("turns", range(4))
