@@ -1,9 +1,11 @@
 """What the engine must not look at: paused rooms, sensors that are switched off, and time that was forgotten."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import msgspec
 import numpy as np
+
+from sensor_bridge.messages import Device
 
 from .features import History, Spans
 from .recording import WHOLE_HOME, Sensor, StateLog
@@ -22,6 +24,11 @@ class Privacy(msgspec.Struct, frozen=True):
 
     def admits(self, sensor: Sensor) -> bool:
         return sensor.id not in self.unused and not any(may_sense(sensor, room) for room in self.paused)
+
+    def resting(self, devices: Iterable[Device], used: Iterable[Sensor]) -> set[str]:
+        """The devices that are in a paused room, or whose sensors are all switched off."""
+        off, on = ({id.rpartition("_")[0] for id in ids} for ids in (self.unused, (sensor.id for sensor in used)))
+        return {device.id for device in devices if self.is_paused(device.room) or device.id in off - on}
 
 
 def may_sense(sensor: Sensor, room: str) -> bool:

@@ -76,6 +76,7 @@ class Bridges:
     def __init__(self, receive: Callable[[str, str, Frames], None]) -> None:
         self._receive = receive
         self._devices: list[Device] = []
+        self._resting: set[str] = set()
         self._withdrawn: set[tuple[str, str]] = set()
         self._links: set[_Link] = set()
         self._named: dict[str, _Link] = {}
@@ -109,6 +110,12 @@ class Bridges:
         self._devices, self._withdrawn = list(devices), (self._withdrawn | before) - after
         for link in self._named.values():
             self._assign(link)
+
+    def rest(self, devices: set[str]) -> None:
+        """These are closed for now, so that a paused room's microphone is not even listening."""
+        if devices != self._resting:
+            self._resting = devices
+            self.configure(self._devices)
 
     async def close(self) -> None:
         await asyncio.gather(*(link.socket.close(code=WSCloseCode.GOING_AWAY, drain=False) for link in self._links))
@@ -144,7 +151,8 @@ class Bridges:
         self._assign(link)
 
     def _assign(self, link: _Link) -> None:
-        link.replies.put_nowait(Assignment([device for device in self._devices if device.bridge == link.name]))
+        own = [device for device in self._devices if device.bridge == link.name and device.id not in self._resting]
+        link.replies.put_nowait(Assignment(own))
 
     def _deliver(self, link: _Link, batch: Batch) -> None:
         self._delivered.pop(link.run, None)  # Moves the run to the end, so the stalest is forgotten first.

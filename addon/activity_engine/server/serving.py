@@ -14,6 +14,7 @@ from sensor_bridge.errors import InputError
 from ..folder import BRIDGE_TOKEN, TOKEN, announce, claim, token
 from ..home import Home
 from ..live.engine import Engine
+from ..live.messages import Message, Snapshot
 from .api import make_app
 from .bridges import Bridges
 from .discovery import offer_to_home_assistant
@@ -25,6 +26,19 @@ _LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _LOG = logging.getLogger(__name__)
 
 
+def bridges_of(engine: Engine) -> Bridges:
+    def follow_privacy(message: Message) -> None:
+        if isinstance(message, Snapshot):
+            outline = engine.board.outline
+            bridges.rest(outline.privacy.resting(outline.settings.devices, outline.sensors))
+
+    bridges = Bridges(engine.receive_frames)
+    bridges.configure(engine.board.outline.settings.devices)
+    follow_privacy(engine.board.snapshot())
+    engine.board.listeners.add(follow_privacy)
+    return bridges
+
+
 async def serve(folder: Path, host: str, port: int) -> None:
     async with AsyncExitStack() as stack:
         if address := stack.enter_context(claim(folder)):
@@ -32,8 +46,7 @@ async def serve(folder: Path, host: str, port: int) -> None:
         home = Home(folder)
         stack.callback(home.close)
         engine = Engine(home)
-        bridges = Bridges(engine.receive_frames)
-        bridges.configure(engine.board.outline.settings.devices)
+        bridges = bridges_of(engine)
         app = make_app(engine, bridges, Guard(token(folder, TOKEN), token(folder, BRIDGE_TOKEN), ingress_address()))
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
