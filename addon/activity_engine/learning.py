@@ -21,8 +21,8 @@ from .recogniser import RoomModel
 from .tree import Node, Tree
 
 _MODELS = "models"
-_STATE_SECONDS = 30 * 86_400
-_SIGNAL_SECONDS = 6 * 3600
+STATE_SECONDS = 30 * 86_400
+SIGNAL_SECONDS = 6 * 3600
 
 Report = Callable[[float], None]
 
@@ -109,7 +109,7 @@ class Study:
 
     @cached_property
     def observers(self) -> dict[str, Observer]:
-        history = self._home.history(chain(*self._labels.values()), _STATE_SECONDS, _SIGNAL_SECONDS)
+        history = self._home.history(chain(*self._labels.values()), STATE_SECONDS, SIGNAL_SECONDS)
         return {room: Observer(layout, history) for room, layout in survey(history).items()}
 
     def _learn_room(self, room: str) -> RoomModel:

@@ -39,26 +39,26 @@ class ServedHome:
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def sensors(self) -> list[Sensor]:
-        return msgspec.json.decode(self._request("inputs"), type=list[Sensor])
+        return msgspec.json.decode(self.request("inputs"), type=list[Sensor])
 
     def configure(self, changes: Mapping[str, object]) -> None:
-        self._request("settings", msgspec.json.encode(changes), "PATCH")
+        self.request("settings", msgspec.json.encode(changes), "PATCH")
 
     def import_history(self, history: History) -> None:
-        self._request("history", pack(history))
+        self.request("history", pack(history))
 
     def answer(self, answers: Sequence[Answer]) -> None:
         rows = [msgspec.structs.asdict(a) | {"start": format_time(a.start), "end": format_time(a.end)} for a in answers]
-        self._request("answers", msgspec.json.encode(rows))
+        self.request("answers", msgspec.json.encode(rows))
 
     def questions(self, count: int, _: Report) -> list[Card]:
-        rows = json.loads(self._request(f"questions?count={count}"))
+        rows = json.loads(self.request(f"questions?count={count}"))
         return [Card(**row | {edge: parse_time(row[edge]) for edge in ("start", "end")}) for row in rows]
 
     def knowledge(self, _: Report) -> Knowledge:
-        return unpack(self._request("knowledge"), Knowledge)
+        return unpack(self.request("knowledge"), Knowledge)
 
-    def _request(self, path: str, body: bytes | None = None, method: str | None = None) -> bytes:
+    def request(self, path: str, body: bytes | None = None, method: str | None = None) -> bytes:
         headers = {"Authorization": f"Bearer {self._token}"}
         request = urllib.request.Request(f"{self._url}/api/{path}", body, headers, method=method)
         try:

@@ -19,6 +19,7 @@ from ..recording import by_room, format_time, read_recording
 from ..tree import Kind, Tree
 from .access import open_home
 from .arguments import Data, Source, read_history
+from .evaluation import evaluate
 from .known import as_known
 from .output import progress, say
 
@@ -121,6 +122,9 @@ def recognize(recording: Source, data: Data) -> None:
                 rows.append((format_time(start), format_time(end), room, tree.name(zone), tree.name(activity)))
                 report((done + (end - history.start) / (history.end - history.start)) / len(taught))
     show_table(["start", "end", "room", "zone", "activity"], sorted(rows))
+
+
+app.command()(evaluate)
 
 
 def _check_sensors(path: Path, history: History, layouts: list[Layout]) -> None:

@@ -22,6 +22,10 @@ class Learner:
         self._lesson: Lesson | None = None
         self._question_count = 0
 
+    @property
+    def is_busy(self) -> bool:
+        return self._wanted.is_set() or self._turn.locked()
+
     def request(self) -> None:
         """Note that the latest lesson is out of date. Requests made during a run share the next."""
         self._wanted.set()

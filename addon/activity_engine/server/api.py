@@ -23,6 +23,7 @@ from .endpoint import endpoint_routes
 from .episodes import episode_routes
 from .guard import Guard
 from .inputs import input_routes
+from .panel import add_panel
 from .privacy import privacy_routes
 from .questions import question_routes
 from .stream import Stream
@@ -58,6 +59,7 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
     api, stream = _Api(engine, bridges), Stream(engine)
     app = web.Application(middlewares=[_explain_errors], client_max_size=_LARGEST_JSON)
     guard.protect(app)
+    add_panel(app, engine)
     app.add_routes(
         [
             web.get("/health", api.health),
