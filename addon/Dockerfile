@@ -4,7 +4,7 @@ ARG BASE=docker.io/library/debian:trixie-slim
 
 FROM ${BASE} AS system
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates libusb-1.0-0 python3 tzdata \
+    && apt-get install --yes --no-install-recommends ca-certificates libusb-1.0-0 pulseaudio-utils python3 tzdata \
     && rm -rf /var/lib/apt/lists/*
 
 # hdbscan has no wheel for aarch64, so this stage has a compiler.

@@ -57,7 +57,7 @@ def devices() -> None:
 
 @app.command()
 def replay(
-    driver: Annotated[str, Argument(help="ti-mmwave, rplidar, ld2450, lepton, mlx90640 or sensor-logger.")],
+    driver: Annotated[str, Argument(help="ti-mmwave, rplidar, ld2450, lepton, mlx90640, sensor-logger or microphone.")],
     capture: Annotated[Path, Argument(help="What the device sent.")],
     out: Annotated[Path, Option(help="The recording to make or add to.")],
     config: Annotated[Path | None, Option(help="The .cfg file that a TI radar was running.")] = None,

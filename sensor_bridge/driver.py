@@ -32,7 +32,7 @@ class Driver:
 
     name: str
     title: str
-    tier: Literal["ambient", "wearable", "advanced"]
+    tier: Literal["ambient", "wearable", "advanced", "sound"]
     addresses: Callable[[], list[Address]]
     stream: Callable[[str, Options], Stream]
     replay: Callable[[Path, Options], list[Frames]] | None = None

@@ -7,6 +7,7 @@ from sensor_bridge.frames import Frames
 PROTOCOL = 1
 HEARTBEAT_SECONDS = 10.0
 LOCAL_BRIDGE = "local"
+MICROPHONE = "microphone"
 
 
 class Device(Struct, frozen=True, kw_only=True):

@@ -10,11 +10,11 @@ from homeassistant.helpers.selector import TextSelector
 from .forms import dropdown
 from .models import TIERS, Bridge, DeviceSetting, Settings
 
-WORN = "wearable"
+WORN, SOUND = "wearable", "sound"
 
 
 class DeviceCatalogue:
-    """The drivers of the chosen tier. An offer is one driver on one bridge."""
+    """The drivers of the chosen tier, and microphones. An offer is one driver on one bridge."""
 
     def __init__(self, bridges: list[Bridge], settings: Settings) -> None:
         self.bridges = bridges
@@ -25,7 +25,7 @@ class DeviceCatalogue:
         }
 
     def offers(self) -> dict[str, str]:
-        tiers = TIERS[: TIERS.index(self._settings["tier"]) + 1]
+        tiers = (*TIERS[: TIERS.index(self._settings["tier"]) + 1], SOUND)
         return {offer: self._title(offer) for offer, (_, driver) in self._drivers.items() if driver.tier in tiers}
 
     def fields(self, offer: str) -> dict[probatio.Marker, Any]:

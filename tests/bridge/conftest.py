@@ -48,6 +48,8 @@ def plug_in(request, tmp_path, monkeypatch):
         if driver == "mlx90640":
             example = request.getfixturevalue("captures") / "mlx90640" / "melexis_example.json"
             traits["example"] = json.loads(example.read_text())
+        if driver == "microphone":
+            request.getfixturevalue("yamnet")
         fakes.append(fake := FAKES[driver](tmp_path, monkeypatch))
         vars(fake).update(traits)
         fake.plug()

@@ -17,7 +17,7 @@ from unittest.mock import MagicMock
 import numpy as np
 
 from sensor_bridge import serial_ports
-from sensor_bridge.drivers import lepton, mlx90640, oak_d
+from sensor_bridge.drivers import lepton, microphone, mlx90640, oak_d
 from sensor_bridge.messages import Device
 from tests.bridge import wires
 
@@ -314,4 +314,51 @@ class SensorLogger(Fake):
             connection.close()
 
 
-FAKES = {fake.driver: fake for fake in (Ld2450, Rplidar, TiMmwave, Lepton, Mlx90640, OakD, SensorLogger)}
+class Microphone(Fake):
+    """A sound card, and an `arecord` that passes on what is written to a pipe: five seconds of audio each second."""
+
+    driver, modalities, address = "microphone", ("sound",), "plughw:CARD=Mic,DEV=0"
+
+    def prepare(self, patch):
+        self.audio = np.random.default_rng(0).normal(0, 0.001, microphone.RATE)
+        self._card, self._pipe = self.folder / "asound" / "card1", self.folder / "audio"
+        (recorder := self.folder / "programs" / "arecord").parent.mkdir()
+        recorder.write_text(f"#!/bin/sh\nexec /bin/cat {self._pipe}\n")
+        recorder.chmod(0o755)
+        patch.setenv("PATH", str(recorder.parent))
+        patch.setattr(microphone, "CARDS", self._card.parent)
+        self._writer = None
+
+    @property
+    def is_open(self):
+        return self._writer is not None
+
+    def connect(self):
+        (self._card / "pcm0c").mkdir(parents=True)
+        (self._card / "id").write_text("Mic\n")
+        os.mkfifo(self._pipe)
+
+    def disconnect(self):
+        (self._card / "pcm0c").rmdir()
+        last = os.open(self._pipe, os.O_RDWR)  # Frees a recorder that is waiting to open it.
+        self._pipe.unlink()
+        os.close(last)
+        self._close()
+
+    def step(self, number):
+        size = microphone.RATE // 4
+        samples = self.audio.take(np.arange(size) + number * size, mode="wrap")
+        try:
+            self._writer = self._writer or os.open(self._pipe, os.O_WRONLY | os.O_NONBLOCK)
+            with suppress(BlockingIOError):
+                os.write(self._writer, (samples * 32_767).astype("<i2").tobytes())
+        except OSError:  # Nothing is reading.
+            self._close()
+
+    def _close(self):
+        if self._writer:
+            os.close(self._writer)
+        self._writer = None
+
+
+FAKES = {fake.driver: fake for fake in (Ld2450, Rplidar, TiMmwave, Lepton, Mlx90640, OakD, SensorLogger, Microphone)}

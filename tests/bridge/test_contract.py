@@ -49,7 +49,9 @@ def test_lists_its_device_while_plugged_in(name, plug_in):
 
 @pytest.mark.parametrize("name", REPLAYING)
 @pytest.mark.parametrize("content", [b"", np.random.default_rng(0).bytes(50_000)], ids=["empty", "noise"])
-def test_invents_no_frames(name, content, tmp_path):
+def test_invents_no_frames(name, content, tmp_path, request):
+    if name == "microphone":
+        request.getfixturevalue("yamnet")
     (capture := tmp_path / "capture").write_bytes(content)
     with pytest.raises(InputError, match=rf"^{capture}: [^\n]+$"):
         DRIVERS[name].replay(capture, DRIVERS[name].complete({}))
@@ -63,4 +65,5 @@ for driver in sensor_bridge.drivers.all_drivers().values():
 print(*sys.modules)"""
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     libraries = {"serial", "rplidar", "cv2", "adafruit_mlx90640", "smbus2", "depthai", "blobconverter"}
+    libraries |= {"ai_edge_litert", "soundfile", "soxr"}
     assert not libraries & set(loaded.split())

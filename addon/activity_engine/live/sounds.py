@@ -1,0 +1,42 @@
+"""Microphones in the running engine: which may be open, and entities for what they have heard."""
+
+from typing import TYPE_CHECKING
+
+from sensor_bridge.frames import Modality
+from sensor_bridge.messages import MICROPHONE, Device
+
+from ..home import Home, Outline
+from ..recording import Sensor
+from ..sound import add_sounds
+
+if TYPE_CHECKING:
+    from .engine import Engine
+
+
+def devices_to_read(outline: Outline) -> list[Device]:
+    """A microphone that may not be heard is closed, not just ignored."""
+
+    def may_listen(device: Device) -> bool:
+        sensor = Sensor(f"{device.id}_{Modality.SOUND}", Modality.SOUND, device.room)
+        return outline.settings.listening and outline.privacy.admits(sensor)
+
+    return [device for device in outline.settings.devices if device.driver != MICROPHONE or may_listen(device)]
+
+
+def switch_state(outline: Outline) -> bool | None:
+    """None in a home that has no microphone."""
+    chosen = any(device.driver == MICROPHONE for device in outline.settings.devices)
+    reporting = any(sensor.modality is Modality.SOUND for sensor in outline.all_sensors)
+    return outline.settings.listening if chosen or reporting else None
+
+
+async def name_new_sounds(engine: "Engine") -> None:
+    wanted = {id: sorted(room.sounds.wanted) for id, room in engine.board.rooms.items() if room.sounds.wanted}
+
+    def name(home: Home) -> None:
+        with home.records.editing_tree() as tree:
+            for room, keys in wanted.items():
+                add_sounds(tree, room, keys)
+
+    if wanted:
+        await engine.change(name, relearn=False)
