@@ -68,9 +68,15 @@ class Room:
 ROOMS = {
     "as recorded": lambda sound, random: sound,
     "faint": Room(level=-55),
+    "1 m away": Room(level=-42, echo_seconds=0.35, direct=3, clearance=25, treble=7000),
     "2 m away": Room(level=-40, echo_seconds=0.4, direct=-3, clearance=25, treble=6000),
     "across a hard room": Room(level=-50, echo_seconds=0.7, direct=-10, clearance=15, treble=3000),
 }
+
+
+def mix(*parts):
+    """Sounds, each with its level in dB, for as long as the first lasts."""
+    return 0.05 * sum(np.resize(_unit(sound), len(parts[0][0])) * 10 ** (level / 20) for sound, level in parts)
 
 
 def pink_noise(count, random):

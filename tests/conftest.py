@@ -11,3 +11,8 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip(f"no recordings in {folder}; set ACTIVITY_DISCOVERY_SHARED")
     return folder.resolve()
+
+
+@pytest.fixture
+def yamnet(shared, monkeypatch):
+    monkeypatch.setenv("ACTIVITY_DISCOVERY_MODELS", str(shared / "models"))

@@ -18,6 +18,7 @@ from .features import Observer, Spans, survey
 from .home import Home
 from .moments import Prospect, Question, choose_questions, find_candidates
 from .recogniser import RoomModel
+from .sound import SoundNames
 from .tree import Node, Tree
 
 _MODELS = "models"
@@ -117,8 +118,10 @@ class Study:
         if not any(label.activity for label in labels):
             return RoomModel(observer.layout)
         from .recogniser.training import learn_room  # scikit-learn takes a second to import.
+        from .sound.adapting import adapt
 
-        return learn_room(observer, labels)
+        adaptations = adapt(observer, labels, SoundNames(room).follow(self._outline.tree))
+        return msgspec.structs.replace(learn_room(observer, labels), adaptations=adaptations)
 
 
 def study(home: Home, question_count: int) -> Lesson:

@@ -27,6 +27,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rooms: Annotated[list[Room], msgspec.Meta(max_length=200)] = []
     entities: Annotated[list[Sensor], msgspec.Meta(max_length=5000)] = []
     devices: Annotated[list[Device], msgspec.Meta(max_length=200)] = []
+    listening: bool = True
+    """Whether the microphones among the devices are open."""
     endpoint: Endpoint | None = None
 
     @property

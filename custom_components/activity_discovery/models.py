@@ -63,6 +63,7 @@ class Snapshot:
     granularity: float
     questions: int
     rooms: list[Room]
+    listening: bool | None = None
     camera: Teaching = field(default_factory=Teaching)
     care: Care = field(default_factory=Care)
 

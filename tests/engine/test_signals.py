@@ -26,6 +26,8 @@ def presence(signals, start, end=np.inf):
 
 @pytest.fixture(params=READERS)
 def frames(request, rig):
+    if request.param is Modality.SOUND:  # The simulated kitchen has no microphone.
+        return Frames(Modality.SOUND, START + np.arange(200.0), np.random.default_rng(0).random((200, 521)) ** 20)
     whole = rig.frames[f"simulated_{request.param}"]
     return whole[(whole.t > START + 25) & (whole.t < START + 70)]
 
@@ -73,7 +75,7 @@ def test_a_constant_grid_of_any_size_is_an_empty_room(modality, shape):
     assert not signals.present.any()
 
 
-@pytest.mark.parametrize("modality", [modality for modality in READERS if modality is not Modality.IMU])
+@pytest.mark.parametrize("modality", [modality for modality in READERS if modality not in ("imu", "sound")])
 def test_sensors_see_who_is_there(rig, modality):
     signals = rig.history.signals[f"simulated_{modality}"]
     for labels, expected in ((rig.doings, 1), (rig.absences, 0)):

@@ -10,17 +10,19 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.tables import show_table
 
 from ..answers import read_answers
-from ..episodes import replay
 from ..features import History, Layout, occupied_time
+from ..home import DATABASE
 from ..learning import Knowledge
 from ..moments import MOST_QUESTIONS
 from ..recogniser import Reliability
 from ..recording import by_room, format_time, read_recording
+from ..sound import listening_rooms, replay_room
 from ..tree import Kind, Tree
 from .access import open_home
 from .arguments import Data, Source, read_history
 from .evaluation import evaluate
 from .known import as_known
+from .listening import listen
 from .output import progress, say
 
 TimeZone = Annotated[str | None, typer.Option(metavar="ZONE", help="The home's, such as Europe/Berlin.")]
@@ -106,25 +108,30 @@ def answer(file: Annotated[Path, typer.Argument(help="CSV of start,end,room,zone
 def recognize(recording: Source, data: Data) -> None:
     """List a recording's episodes as the entities would have shown them."""
     history = read_history(recording)
-    with open_home(data) as home, progress("Loading models") as report:
-        knowledge, history = home.knowledge(report), as_known(history, home.sensors())
+    knowledge = Knowledge([], {})
+    if (data / DATABASE).exists() or not listening_rooms({}, history):  # Sounds need no home.
+        with open_home(data) as home, progress("Loading models") as report:
+            knowledge, history = home.knowledge(report), as_known(history, home.sensors())
     tree, rows = Tree(knowledge.nodes), []
-    taught = {room: model for room, model in knowledge.models.items() if model.recogniser}
+    rooms = listening_rooms(knowledge.models, history)
     for room in sorted({node.room for node in knowledge.nodes} - knowledge.models.keys()):
         say(f"{room}: what was taught is kept, but this room has no sensors now.")
-    if taught:
-        _check_sensors(recording, history, [model.layout for model in taught.values()])
-    else:
+    if rooms:
+        _check_sensors(recording, history, [model.layout for _, model in rooms])
+    if not any(model.recogniser for _, model in rooms):
         say("Nothing has been learned yet: answer some questions first.")
     with progress("Recognising") as report:
-        for done, (room, model) in enumerate(taught.items()):
-            for start, end, activity, zone in replay(model, history):
+        for done, (room, model) in enumerate(rooms):
+            for start, end, activity, zone in replay_room(room, model, history, tree):
                 rows.append((format_time(start), format_time(end), room, tree.name(zone), tree.name(activity)))
-                report((done + (end - history.start) / (history.end - history.start)) / len(taught))
+                report((done + (end - history.start) / (history.end - history.start)) / len(rooms))
     show_table(["start", "end", "room", "zone", "activity"], sorted(rows))
 
 
 app.command()(evaluate)
+
+
+app.command()(listen)
 
 
 def _check_sensors(path: Path, history: History, layouts: list[Layout]) -> None:

@@ -1,6 +1,6 @@
 """Episodes: occurrences of an activity."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import msgspec
 
 from ..features import History
 from ..recogniser import RoomModel
-from .follower import OFFLINE, Follower
+from .follower import OFFLINE, Follower, Now
 
 
 class Reason(StrEnum):
@@ -43,9 +43,12 @@ class Run(NamedTuple):
 
 
 def replay(model: RoomModel, history: History) -> Iterator[Run]:
+    return runs(Follower(model, history, history.start).advance(history.end), history.end)
+
+
+def runs(changes: Iterable[tuple[float, Now]], end: float) -> Iterator[Run]:
     """In the order in which they end."""
     since: dict[tuple[str, str | None], float] = {}
-    changes = Follower(model, history, history.start).advance(history.end)
-    for time, now in chain(changes, [(history.end, OFFLINE)]):
+    for time, now in chain(changes, [(end, OFFLINE)]):
         before, since = since, {(id, now.zone): since.get((id, now.zone), time) for id in now.activities}
         yield from (Run(start, time, *what) for what, start in before.items() if what not in since and start < time)

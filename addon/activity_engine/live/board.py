@@ -10,6 +10,7 @@ from ..home import Outline
 from ..recogniser import RoomModel
 from .messages import Message, NowMessage, Snapshot, episode_message, now_view, room_view
 from .room import Change, LiveRoom
+from .sounds import switch_state
 
 
 class Board:
@@ -34,7 +35,9 @@ class Board:
             )
             for id, room in self.rooms.items()
         ]
-        return Snapshot(self.outline.settings.granularity, len(self.questions), rooms, self.camera)
+        return Snapshot(
+            self.outline.settings.granularity, len(self.questions), rooms, self.camera, switch_state(self.outline)
+        )
 
     def show_camera(self, view: CameraView) -> None:
         if view != self.camera:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 from sensor_bridge.errors import InputError
-from sensor_bridge.frames import Frames
+from sensor_bridge.frames import Frames, Modality
 
 from ..answers import Answer
 from ..features import MEMORY, TICK, Spans
@@ -24,6 +24,7 @@ from .language import Language
 from .learner import WAITING_QUESTIONS, Learner
 from .namer import Namer
 from .saver import Saver
+from .sounds import name_new_sounds
 from .suggester import Suggester
 
 _LATENESS = 0.3  # How long a tick waits for its frames.
@@ -68,7 +69,8 @@ class Engine:
 
     def receive_frames(self, sensor_id: str, room: str, frames: Frames) -> None:
         sensor = Sensor(sensor_id, frames.modality, room)
-        if not self.board.outline.privacy.admits(sensor):
+        outline = self.board.outline
+        if not outline.privacy.admits(sensor) or (sensor.modality is Modality.SOUND and not outline.settings.listening):
             return
         self.intake.add_frames(sensor, frames, time.time())
 
@@ -114,6 +116,7 @@ class Engine:
             try:
                 if self.intake.newcomers:
                     await self._enrol()
+                await name_new_sounds(self)
                 if now - saved > _SAVE_EVERY:
                     saved = now
                     await self.save()

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..camera.views import CameraView
 from ..episodes import Episode, Reason, Status
+from ..features.sounds import KEYS
 from ..recogniser import Reliability
 from ..tree import Kind, Tree
 from .room import LiveRoom
@@ -49,6 +50,7 @@ class Snapshot(Struct, tag="snapshot"):
     questions: int
     rooms: list[RoomView]
     camera: CameraView
+    listening: bool | None
 
 
 class NowMessage(Struct, tag="now"):
@@ -82,9 +84,17 @@ def room_view(room: LiveRoom, name: str, tree: Tree, reliability: dict[str, Reli
         one = Reliability.together({id: reliability[id] for id in tree.members(node.id) if id in reliability})
         twin, merged = tree.shown(one.confused_with), node.merged_into is not None
         offer = twin if not merged and twin != tree.shown(node.id) else None
+        needed = 0 if node.key in KEYS else one.answers_needed  # Sounds are known untaught.
         activities.append(
             ActivityView(
-                node.id, node.name, merged, node.id in current, one.answers, one.score, one.answers_needed, offer
+                node.id,
+                node.name,
+                merged,
+                node.id in current,
+                one.answers,
+                one.score,
+                needed,
+                offer,
             )
         )
     zones = [ZoneView(node.id, node.name) for node in tree.offered(room.id, Kind.ZONE)]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from ..episodes import OFFLINE, Episode, Follower, Now, Reason, Status
+from ..episodes import OFFLINE, Episode, Now, Reason, Status
 from ..features import History
 from ..recogniser import RoomModel
+from ..sound import Listener, SoundNames
 from ..tree import Tree
 
 _SETTLING = 10.0
@@ -33,13 +34,15 @@ class LiveRoom:
     def __init__(self, id: str, time: float) -> None:
         self.id, self.now, self.since = id, OFFLINE, time
         self._model: RoomModel | None = None
-        self._follower: Follower | None = None
+        self._follower: Listener | None = None
+        self.sounds = SoundNames(id)
         self.episodes: dict[str, Episode] = {}
         """Those under way, by activity."""
         self._settled_at = time
 
     def adopt(self, model: RoomModel | None, history: History, tree: Tree, time: float) -> None:
         """Go on with this model. If it is new, an activity that it also sees carries on undisturbed."""
+        self.sounds.follow(tree)
         if model is self._model:
             return
         if model:
@@ -49,7 +52,7 @@ class LiveRoom:
             for old, new in now_as.items():
                 if new not in self.episodes:
                     self.episodes[new] = self.episodes.pop(old)
-        self._model, self._follower = model, Follower(model, history, time, self.now) if model else None
+        self._model, self._follower = model, Listener(model, history, time, self.sounds, self.now) if model else None
         self._settled_at = time + _SETTLING
 
     def advance(self, until: float) -> Iterator[Change]:

@@ -72,6 +72,8 @@ class RoomModel(msgspec.Struct, eq=False):
     reliability: dict[str, Reliability] = {}
     unusable_answers: int = 0
     """Those about times for which no sensor data is stored."""
+    adaptations: dict[str, np.ndarray] = {}
+    """For each sound that answers have corrected, the weights that take the place of its threshold."""
 
     @property
     def ids(self) -> set[str]:

@@ -115,8 +115,9 @@ class _Api:
 
     async def configure(self, request: web.Request) -> web.Response:
         changes: Mapping[str, object] = await read_json(request, dict[str, object])
-        await self._engine.change(lambda home: home.configure(changes), relearn=changes.keys() != {"granularity"})
-        self._bridges.configure(self._board.outline.settings.devices)
+        await self._engine.change(
+            lambda home: home.configure(changes), relearn=bool(changes.keys() - {"granularity", "listening"})
+        )
         return await self.settings(request)
 
     async def answer(self, request: web.Request) -> web.Response:

@@ -9,6 +9,7 @@ from .imu import ImuReader
 from .lidar import LidarReader
 from .pose import PoseReader
 from .radar import RadarReader
+from .sound import SoundReader
 from .thermal import ThermalReader
 
 READERS: dict[Modality, type[Reader]] = {
@@ -18,6 +19,7 @@ READERS: dict[Modality, type[Reader]] = {
     Modality.LIDAR: LidarReader,
     Modality.POSE: PoseReader,
     Modality.RADAR: RadarReader,
+    Modality.SOUND: SoundReader,
     Modality.THERMAL: ThermalReader,
 }
 
