@@ -1,13 +1,13 @@
 """Says which alerts this home's sensors cover, and what the others lack."""
 
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers import area_registry as ar
 
 from ..models import Settings
 from ..texts import async_load_texts, say, unmarked
 from .client import CareClient
 from .models import Coverage
 from .names import alert_name
+from .watched import room_names
 
 
 async def async_describe_coverage(hass: HomeAssistant, client: CareClient, draft: Settings) -> str:
@@ -20,8 +20,9 @@ async def async_describe_coverage(hass: HomeAssistant, client: CareClient, draft
         for entity in draft["entities"]
         if entity["id"] not in listed
     ]
-    coverage = await client.coverage(care | {"sensors": care["sensors"] + learned})
-    rooms = {area.id: area.name for area in ar.async_get(hass).async_list_areas()}
+    sensors = care["sensors"] + learned
+    rooms = {room["id"]: room["name"] for room in draft["rooms"]} | room_names(hass, sensors)
+    coverage = await client.coverage(care | {"sensors": sensors, "rooms": rooms})
 
     def line(one: Coverage) -> str:
         name = alert_name(hass, one.kind)

@@ -20,7 +20,7 @@ from .coverage import async_describe_coverage
 from .forms import ROUTINE_LIMITS, Fields, flaw_in, limit_fields, plan_fields, sensor_fields
 from .plan import OPTION, read_plan
 from .upkeep import async_beat
-from .watched import APPLIANCES, PEOPLE, ROLES, candidates, describe, role_of, shows_people
+from .watched import APPLIANCES, PEOPLE, ROLES, candidates, describe, role_of, room_names, shows_people
 
 _BATCH = 500
 _EDITED = ("name", "room")
@@ -76,6 +76,7 @@ class CareFlow(SettingsFlow):
             sensor = self._sensors_left.pop(0)
             sensor |= {"room": "", "minutes": None, "above": None} | user_input
         if not self._sensors_left:
+            self._draft["care"] = self._care | {"rooms": room_names(self.hass, self._care["sensors"])}
             return await self.async_step_coverage()
         sensor = self._sensors_left[0]
         entered = {field: value for field, value in sensor.items() if value not in ("", None)}

@@ -22,6 +22,7 @@ ROUTINE_LIMITS = (
     "up_at_night_minutes",
     "out_at_night_minutes",
     "out_hours",
+    "missed_minutes",
 )
 """Zero turns one of these off. An empty field would let a slip do that."""
 

@@ -1,7 +1,10 @@
 """Home Assistant's entities, as care's settings describe them."""
 
+from collections.abc import Iterable
+
 from homeassistant.const import ATTR_DEVICE_CLASS, Platform
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
 from ..const import DOMAIN
@@ -42,6 +45,11 @@ def candidates(hass: HomeAssistant, settings: Settings) -> list[Watched]:
         if not (entity and (entity.platform == DOMAIN or entity.entity_category)):
             found.append(describe(hass, settings, entity_id))
     return found
+
+
+def room_names(hass: HomeAssistant, sensors: Iterable[Watched]) -> dict[str, str]:
+    areas = map(ar.async_get(hass).async_get_area, {sensor["room"] for sensor in sensors})
+    return {area.id: area.name[:_LONGEST_NAME] for area in areas if area}
 
 
 def shows_people(sensor: Watched) -> bool:
