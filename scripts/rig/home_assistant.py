@@ -22,6 +22,7 @@ class HomeAssistant:
         self._port = free_port()
         self.url = f"http://{LOOPBACK}:{self._port}"
         self.password = secrets.token_urlsafe(9)
+        self._token = ""
         self.log = folder.with_suffix(".log")
         shutil.copytree(INTEGRATIONS, folder / INTEGRATIONS.name)
         (folder / "configuration.yaml").write_text(json.dumps(configuration))
@@ -37,7 +38,8 @@ class HomeAssistant:
             running(*command, log=self.log, port=self._port),
             aiohttp.ClientSession(self.url) as self._session,
         ):
-            await self._sign_up()
+            self._token = self._token or await self._sign_up()
+            self._session.headers["Authorization"] = f"Bearer {self._token}"
             await until(self._has_started, "Home Assistant to start")
             yield self
 
@@ -63,14 +65,14 @@ class HomeAssistant:
 
         return await until(find, f"{entity_id} to be {' or '.join(wanted)}")
 
-    async def _sign_up(self) -> None:
+    async def _sign_up(self) -> str:
         """Make the owner's account. That also makes the usual areas, the kitchen among them."""
         client = {"client_id": f"{self.url}/"}
         owner = {"name": "Demo", "username": USERNAME, "password": self.password, "language": "en"}
         code = (await self.request("POST", "onboarding/users", client | owner))["auth_code"]
         grant = client | {"grant_type": "authorization_code", "code": code}
         async with self._session.post("/auth/token", data=grant, raise_for_status=True) as reply:
-            self._session.headers["Authorization"] = f"Bearer {(await reply.json())['access_token']}"
+            return str((await reply.json())["access_token"])
 
     async def _has_started(self) -> bool:
         return bool((await self.request("GET", "config"))["state"] == "RUNNING")

@@ -6,12 +6,16 @@ from contextlib import AsyncExitStack
 import pytest
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
+from homeassistant.util import dt as dt_util
 
 from custom_components.activity_discovery import coordinator
+from custom_components.activity_discovery.care import notifier, upkeep
 from custom_components.activity_discovery.const import DOMAIN
 from scripts.rig.engine import Engine
+from tests.integration.family import LOOK, Clock, Family
 from tests.integration.helpers import Relay, add_entry, set_states, wait_for_state
 from tests.integration.kitchen import DEVICE_CLASSES, QUIET, write_history
+from tests.integration.phones import PushService
 
 
 @pytest.fixture(autouse=True)
@@ -97,3 +101,20 @@ async def entry(hass, kitchen, engine, relay):
     await wait_for_state(hass, "sensor.kitchen_activity", "empty")
     yield entry
     await hass.config_entries.async_unload(entry.entry_id)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+    monkeypatch.setattr(dt_util, "utcnow", clock.now)
+    monkeypatch.setattr(dt_util, "now", lambda zone=None: clock.now().astimezone(zone or dt_util.DEFAULT_TIME_ZONE))
+    monkeypatch.setattr(notifier, "LOOK_EVERY", LOOK)
+    monkeypatch.setattr(upkeep, "BEAT_EVERY", LOOK)
+    return clock
+
+
+@pytest.fixture
+async def family(hass, hass_admin_user, stack, clock):
+    family = Family(hass, await stack.enter_async_context(PushService().open()), hass_admin_user)
+    await family.register()
+    return family
