@@ -14,11 +14,7 @@ from sensor_bridge.errors import InputError
 from ..folder import BRIDGE_TOKEN, TOKEN, announce, claim, token
 from ..home import Home
 from ..live.engine import Engine
-<<<<<<< Updated upstream
 from ..live.messages import Message, Snapshot
-=======
-from ..live.sounds import devices_to_read
->>>>>>> Stashed changes
 from .api import make_app
 from .bridges import Bridges
 from .discovery import offer_to_home_assistant
@@ -50,13 +46,7 @@ async def serve(folder: Path, host: str, port: int) -> None:
         home = Home(folder)
         stack.callback(home.close)
         engine = Engine(home)
-<<<<<<< Updated upstream
         bridges = bridges_of(engine)
-=======
-        bridges = Bridges(engine.receive_frames)
-        bridges.configure(devices_to_read(engine.board.outline))
-        engine.board.listeners.add(lambda _: bridges.configure(devices_to_read(engine.board.outline)))
->>>>>>> Stashed changes
         app = make_app(engine, bridges, Guard(token(folder, TOKEN), token(folder, BRIDGE_TOKEN), ingress_address()))
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
