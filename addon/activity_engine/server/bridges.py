@@ -117,7 +117,8 @@ class Bridges:
         """These are closed for now, so that a paused room's microphone is not even listening."""
         if devices != self._resting:
             self._resting = devices
-            self.configure(self._devices)
+            for link in self._named.values():
+                self._assign(link)
 
     async def close(self) -> None:
         await asyncio.gather(*(link.socket.close(code=WSCloseCode.GOING_AWAY, drain=False) for link in self._links))
