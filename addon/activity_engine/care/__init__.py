@@ -1,18 +1,34 @@
 """Alerts: rules on event time, the same for a live home and for a recording."""
 
+from .coverage import coverage
+from .diary import DAYS_KEPT, Day
+from .feed import Feed, Reading
+from .memory import Memory
+from .replay import activities_in, recall, replay
+from .roles import propose
 from .settings import CareSettings, Limits, Watched
-from .views import AlertView, CareView, Coverage, Kind, SensorHealth, Summary
-from .words import Words
+from .setup import ACTIVITY, Setup, sources_of
+from .views import CareView, Kind
+from .watch import Watch
 
 __all__ = [
-    "AlertView",
+    "ACTIVITY",
+    "DAYS_KEPT",
     "CareSettings",
     "CareView",
-    "Coverage",
+    "Day",
+    "Feed",
     "Kind",
     "Limits",
-    "SensorHealth",
-    "Summary",
+    "Memory",
+    "Reading",
+    "Setup",
+    "Watch",
     "Watched",
-    "Words",
+    "activities_in",
+    "coverage",
+    "propose",
+    "recall",
+    "replay",
+    "sources_of",
 ]

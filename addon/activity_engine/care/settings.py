@@ -44,6 +44,7 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     up_at_night_minutes: Minutes | None = 60
     out_at_night_minutes: Minutes | None = 15
     out_hours: Hours | None = 14
+    missed_minutes: Minutes | None = 60
     night_starts: time = time(23)
     night_ends: time = time(6)
 
@@ -57,3 +58,5 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
 class CareSettings(Struct, frozen=True, forbid_unknown_fields=True):
     sensors: Annotated[list[Watched], Meta(max_length=1000)] = []
     limits: Limits = Limits()
+    rooms: Annotated[dict[Text, Text], Meta(max_length=200)] = {}
+    """Names by id, for rooms that are watched but not learned from."""

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
 
 from msgspec import Struct
 
@@ -23,6 +22,9 @@ class Kind(StrEnum):
     OFFLINE = "sensor_offline"
     BATTERY = "battery_low"
     PAUSED = "monitoring_paused"
+
+
+URGENT_KINDS = {Kind.STOVE, Kind.TAP, Kind.APPLIANCE, Kind.STILL, Kind.STAY, Kind.OUT_AT_NIGHT, Kind.NOT_BACK}
 
 
 class AlertView(Struct, frozen=True):
@@ -56,7 +58,7 @@ class SensorHealth(Struct, frozen=True):
     id: str
     name: str
     room: str
-    status: Literal["ok", "unavailable", "silent", "stuck", "battery_low"]
+    status: str
     last_heard: datetime | None
     battery: float | None
 

@@ -1,0 +1,111 @@
+"""Left unattended: one rule for stoves, fridges, taps and whatever the user adds."""
+
+from collections.abc import Iterator
+from math import inf
+
+from msgspec import Struct, field
+
+from .alert import Concern
+from .clock import MINUTE
+from .gauges import Dial, Heat, Level, is_on
+from .health import Vital
+from .people import People
+from .sensors import Source
+from .settings import Limits
+
+_THERMOSTAT_PAUSE = 10 * MINUTE
+_WATER_PAUSE = 1 * MINUTE
+_WARMING_UP = 30 * MINUTE  # By then a thermostat has shown its rhythm.
+_LEAST_DUTY = 0.03
+_UNSEEN_COOK = 3  # Times the limit, where nothing would see someone at the stove.
+_FRIDGE_RECOVERS = 6 * MINUTE
+
+
+class Use(Struct):
+    """An appliance's latest use, through the pauses of its thermostat."""
+
+    dial: Dial = field(default_factory=Dial)
+    on: bool = False
+    start: float = 0.0
+    switched: float = 0.0
+    seconds_on: float = 0.0
+    longest_pause: float = 0.0
+
+
+class Appliance:
+    def __init__(self, source: Source, gauge: Level, use: Use, vital: Vital, people: People, limits: Limits) -> None:
+        self.source, self.use = source, use
+        self._gauge, self._vital, self._people, self._room = gauge, vital, people, source.place
+        self._minutes: float = source.minutes or getattr(limits, f"{source.role}_minutes")
+        self._longest = max(limits.stove_longest_minutes, self._minutes)
+        self._warm_fridge = source.role == "fridge" and isinstance(gauge, Heat) and source.is_entity
+        self._pause = _WATER_PAUSE if source.role == "tap" else _THERMOSTAT_PAUSE
+        if source.domain == "switch" or (source.role == "fridge" and not self._warm_fridge):
+            self._pause = 0 if source.is_entity else _WATER_PAUSE
+
+    def hear(self, t: float, value: float | str | None) -> bool:
+        """Whether this is news. A sensor that vanishes leaves its appliance as it was."""
+        use, dial = self.use, self.use.dial
+        before = dial.flips
+        if value is None:
+            dial.flips = None
+            # It may have gone between two pulses of its thermostat.
+            pausing = self._people.last_near(self._room, t) < use.switched > t - 1.25 * use.longest_pause
+            return self._switch(t, use.on or pausing)
+        on = is_on(value) if isinstance(value, str) else self._gauge.read(dial, t, value)
+        return self._switch(t, on) or (dial.flips or inf) < (before or inf)
+
+    def concerns(self, now: float) -> Iterator[Concern]:
+        use, limit = self.use, self._minutes * MINUTE
+        if (flips := use.dial.flips) and flips <= now:
+            use.dial.flips = None
+            self._switch(flips, not use.on)
+        sure_until = lasts = inf
+        if use.dial.flips:
+            yield Concern(0, inf, "", until=use.dial.flips)
+        if not use.on:
+            yield Concern(0, inf, "", until=use.switched + self._pause)
+            # A pause like those before is no reason to wait, and one a little longer is no reason to relax.
+            sure_until = use.switched + min(1.25 * use.longest_pause, limit / 2)
+            least = limit / 2 if use.switched - use.start < _WARMING_UP else min(MINUTE, limit / 2)
+            lasts = use.switched + max(min(least, self._pause / 2), 1.5 * use.longest_pause)
+            if now >= lasts:
+                return
+        for since, due, key, minutes in self._deadlines(now, limit):
+            values = {"name": self.source.title, "since": use.start, "minutes": minutes}
+            due = due if max(due, now) <= sure_until else inf
+            yield Concern(since, due, "lost_while_on" if self._vital.lost else key, values, lasts)
+
+    def _deadlines(self, now: float, limit: float) -> Iterator[tuple[float, float, str, float]]:
+        start, role = self.use.start, self.source.role
+        if (near := self._people.last_near(self._room, now)) < now:
+            alone = max(start, near)
+            unseen = role == "stove" and not self._people.can_see(self._room)
+            if unseen and self._people.signs.last < alone + limit / 2:
+                limit *= _UNSEEN_COOK
+            if self._warm_fridge:
+                yield alone, alone + max(limit, _FRIDGE_RECOVERS), "fridge_warm", 0
+            else:
+                yield alone, alone + limit, f"{role}_unattended", limit / MINUTE
+        if role == "stove":
+            # Told apart from the concern above, which may have begun at the same time.
+            yield -start, start + self._longest * MINUTE, "stove_on_too_long", self._longest
+
+    def _switch(self, t: float, on: bool) -> bool:
+        use = self.use
+        if on == use.on:
+            return False
+        lasted = t - use.switched
+        if not on:
+            use.seconds_on += lasted
+        elif lasted <= self._longest_pause(t) and use.seconds_on >= _LEAST_DUTY * (t - use.start):
+            use.longest_pause = max(use.longest_pause, lasted)
+        else:
+            use.start, use.seconds_on, use.longest_pause = t, 0, 0
+        use.on, use.switched = on, t
+        return True
+
+    def _longest_pause(self, t: float) -> float:
+        """What comes back on with nobody there was never switched off."""
+        alone = self._people.can_see(self._room) and self._people.last_near(self._room, t) < t - self._pause / 2
+        return self._pause * (3 if alone and self._pause == _THERMOSTAT_PAUSE else 1)

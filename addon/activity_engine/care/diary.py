@@ -1,0 +1,82 @@
+"""A few numbers for each recent day, and the habits that the ordinary ones show."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import dropwhile
+from typing import NamedTuple
+
+from msgspec import Struct
+
+DAYS_KEPT = 28
+ENOUGH_DAYS = 10
+PARTS = (0, 300, 600)
+"""The minutes after the night's end at which the morning, the midday and the evening begin."""
+STILLNESS, OUTING = "/stillness", "/outing"
+_ENOUGH_SPELLS = 7
+_HEADROOM = 1.5
+_GIVEN_UP_AFTER = 3
+
+
+class Day(Struct):
+    date: date
+    ordinary: bool = True
+    """Watched from start to end, with no holiday, visitor, outage or routine alert."""
+    first_sign: float | None = None
+    firsts: dict[str, dict[int, int]] = {}
+    """For each room and activity, the minute at which it was first seen in each part of the day."""
+    longest: dict[str, float] = {}
+    """The seconds of the longest stillness, outing, and stay in each room."""
+    done: dict[str, tuple[float, float]] = {}
+    """Each activity's seconds in all, and when it was last seen."""
+    missed: set[str] = set()
+
+    def see(self, what: str, minute: int) -> None:
+        self.firsts.setdefault(what, {}).setdefault(max(part for part in PARTS if part <= minute), minute)
+
+    def lasted(self, what: str, seconds: float) -> None:
+        if seconds > self.longest.get(what, 0):
+            self.longest[what] = seconds
+
+    def emptied(self) -> "Day":
+        return Day(self.date, ordinary=False)
+
+    def first(self, what: str, part: int) -> int | None:
+        return min((minute for minute in self.firsts.get(what, {}).values() if minute >= part), default=None)
+
+
+class Habit(NamedTuple):
+    """A room or an activity that is seen nearly every day between two minutes."""
+
+    what: str
+    part: int
+    by: int
+
+
+class Habits:
+    def __init__(self, days: Sequence[Day]) -> None:
+        ordinary = [day for day in days if day.ordinary and day.first_sign]
+        ordinary = ordinary if len(ordinary) >= ENOUGH_DAYS else []
+        self.daily: list[Habit] = []
+        for what in sorted({what for day in ordinary for what in day.firsts}):
+            # Days with an alert teach nothing, so a habit that has been given up would otherwise alert for weeks.
+            if sum(what in day.missed for day in days[-7:]) < _GIVEN_UP_AFTER:
+                self.daily += _habits_of(what, ordinary)
+        self.longest: dict[str, float] = {}
+        for what in {what for day in ordinary for what in day.longest}:
+            if len(spells := [day.longest[what] for day in ordinary if what in day.longest]) >= _ENOUGH_SPELLS:
+                self.longest[what] = max(spells)
+
+    def limit(self, what: str, fixed: float, shortest: float) -> float:
+        """Learning may tighten a limit, and never loosens it."""
+        return min(fixed, max(shortest, _HEADROOM * self.longest.get(what, fixed)))
+
+
+def _habits_of(what: str, days: Sequence[Day]) -> Iterator[Habit]:
+    # The days before a room had sensors, or an activity a name, say nothing of it.
+    days, by = list(dropwhile(lambda day: what not in day.firsts, days)), -1
+    if len(days) < ENOUGH_DAYS:
+        return
+    for part in PARTS:
+        minutes = [minute for day in days if (minute := day.first(what, part)) is not None]
+        if len(days) - len(minutes) <= len(days) // 20 and (latest := -(-max(minutes) // 10) * 10) > by:
+            yield Habit(what, part, by := latest)

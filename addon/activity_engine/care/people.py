@@ -1,0 +1,81 @@
+"""Where people were last seen, and whether they have gone out."""
+
+from msgspec import Struct
+
+from .clock import HOUR, MINUTE
+from .sensors import Sense
+from .setup import Setup
+
+_BY_THE_DOOR, _INDOORS = 90.0, 30.0  # How long after the door sensors may still report whoever left.
+_SHORTEST_OUTING = 10 * MINUTE
+SETTLED = 20 * MINUTE
+"""Without a sign for so long, someone is no longer up and about."""
+
+
+class Signs(Struct):
+    """A sign of life is a change: a sensor that holds may be holding someone who cannot move."""
+
+    last: float = 0.0
+    room: str = ""
+    entered: float = 0.0
+    """When the signs in that room began, with none elsewhere since."""
+    near: dict[str, float] = {}
+    left: float | None = None
+    arrived: float = 0.0
+    stirred: float = 0.0
+    """The last sign out of bed."""
+    up_since: float = 0.0
+    rested: float = 0.0
+    """For how long all was quiet before that."""
+    lived_hours: int = 0
+    """How many hours have had a sign: a clock that stands still while nobody is home."""
+
+
+class People:
+    def __init__(self, signs: Signs, setup: Setup) -> None:
+        self.signs, self._setup = signs, setup
+        self.senses = {one.id: (sense, one.place) for one in setup.sources if (sense := one.sense)}
+        self.rooms = {room for _, room in self.senses.values()}
+        self._holding: dict[str, set[str]] = {room: set() for room in self.rooms}
+        self.in_bed: set[str] = set()
+        self.has_exit = any(sense is Sense.EXIT for sense, _ in self.senses.values())
+
+    def can_see(self, room: str) -> bool:
+        return not self._setup.watchful.isdisjoint(self._setup.around(room))
+
+    def last_near(self, room: str, now: float) -> float:
+        return max(now if self._holding.get(one) else self.signs.near.get(one, 0) for one in self._setup.around(room))
+
+    def is_in(self, room: str) -> bool:
+        return bool(self._holding.get(room)) or any(self.senses[id][1] == room for id in self.in_bed)
+
+    @property
+    def out_since(self) -> float | None:
+        """With someone in bed, it was a visitor who left."""
+        return None if self.in_bed else self.signs.left
+
+    def hold(self, t: float, id: str, on: bool) -> None:
+        sense, room = self.senses[id]
+        if sense not in (Sense.CONTACT, Sense.EXIT):
+            holding = self.in_bed if sense is Sense.BED else self._holding[room]
+            if sense is not Sense.BED and (on or id in holding):
+                self.signs.near[room] = t
+            (holding.add if on else holding.discard)(id)
+
+    def sign(self, t: float, id: str) -> None:
+        (sense, room), signs = self.senses[id], self.signs
+        if sense is Sense.EXIT:
+            if signs.left and t - signs.last > _SHORTEST_OUTING:
+                signs.left, signs.arrived = None, t
+            elif t - signs.arrived > _BY_THE_DOOR:
+                signs.left = t
+        elif signs.left and t - signs.left > (_BY_THE_DOOR if room == signs.room else _INDOORS):
+            signs.left = None
+        if sense is not Sense.BED:
+            if t - signs.stirred > SETTLED:
+                signs.up_since, signs.rested = t, 0 if signs.arrived == t else t - signs.stirred
+            signs.stirred = signs.near[room] = t
+        if room != signs.room or sense is Sense.EXIT:
+            signs.entered = t
+        signs.lived_hours += t // HOUR != signs.last // HOUR
+        signs.last, signs.room = t, room

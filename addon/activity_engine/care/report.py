@@ -1,0 +1,73 @@
+"""What a watch has to tell."""
+
+from datetime import UTC, datetime
+
+from .clock import DAY, HOUR, MINUTE
+from .diary import OUTING, STILLNESS
+from .health import Health
+from .setup import ACTIVITY
+from .views import URGENT_KINDS, AlertView, CareView, LastSign, SensorHealth, Summary
+from .watch import Watch
+from .words import Words, say
+
+
+def view(watch: Watch) -> CareView:
+    alerts, modes = [], watch.memory.modes
+    for rule in watch.rules:
+        one = watch.memory.standings[rule.id]
+        what = rule.id, rule.kind, rule.room, rule.subject, rule.kind in URGENT_KINDS
+        state = bool(one.since), _moment(one.since), one.reason, one.acknowledged, _moment(one.snoozed_until)
+        alerts.append(AlertView(*what, *state, rule.longest_snooze))
+    return CareView(alerts, bool(modes.away_since), _moment(modes.visitor_until))
+
+
+def sensors(watch: Watch) -> list[SensorHealth]:
+    return [_sensor(one, watch.memory.now) for one in watch.sensors]
+
+
+def habits(watch: Watch) -> list[Words]:
+    routine, setup, now = watch.routine, watch.setup, watch.memory.now
+    lines = []
+    for habit, by in routine.kept_habits():
+        key = ("usual_activity" if habit.what.startswith(ACTIVITY) else "usual_room") + ("_again" if habit.part else "")
+        start = setup.clock.show(setup.clock.at(routine.today.date, habit.part), now)
+        lines.append(say(key, name=setup.name(habit.what), time=setup.clock.show(by, now), start=start))
+    for what, seconds in sorted(routine.habits.longest.items()):
+        if what in (STILLNESS, OUTING):
+            lines.append(say("usual_stillness" if what == STILLNESS else "usual_outing", hours=seconds / HOUR))
+        elif seconds < 2 * HOUR and watch.people.can_see(what):
+            lines.append(say("usual_stay", minutes=-(-seconds // MINUTE), room=setup.name(what)))
+    return lines
+
+
+def summary(watch: Watch) -> Summary:
+    memory, setup, today = watch.memory, watch.setup, watch.routine.today
+    signs, now = memory.signs, memory.now
+
+    def time(t: float) -> str:
+        return setup.clock.show(t, now)
+
+    lines = [say("away")] if memory.modes.away_since else []
+    if watch.people.senses:
+        lines.append(say("first_sign", time=time(today.first_sign)) if today.first_sign else say("no_sign"))
+    if signs.last:
+        lines.append(say("last_sign", time=time(signs.last), room=setup.name(signs.room)))
+    for id, (seconds, last) in sorted(today.done.items(), key=lambda item: item[1][1]):
+        if id in setup.names:
+            lines.append(say("did", name=setup.name(id), minutes=-(-seconds // MINUTE), time=time(last)))
+    recent = [one for one in memory.occurrences if (one.end or now) > now - DAY]
+    lines += [say("alerted", time=time(one.start), alert=one.reason.text) for one in recent] or [say("no_alerts")]
+    return Summary(LastSign(datetime.fromtimestamp(signs.last, UTC), signs.room) if signs.last else None, lines)
+
+
+def _sensor(health: Health, now: float) -> SensorHealth:
+    source, vital = health.source, health.vital
+    due = (trouble.key for trouble in health.troubles(now) if trouble.due <= now)
+    status = "unavailable" if vital.lost else next(due, "battery_low" if health.battery_is_low else "ok")
+    level = health.battery.value if health.battery else None
+    battery = level if isinstance(level, float) else None
+    return SensorHealth(source.id, source.title, source.place, status, _moment(vital.heard), battery)
+
+
+def _moment(t: float | None) -> datetime | None:
+    return datetime.fromtimestamp(round(t, 3), UTC) if t else None

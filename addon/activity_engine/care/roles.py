@@ -1,0 +1,73 @@
+"""Proposes what sensors are for, from their names and device classes. The user confirms."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from sensor_bridge.frames import Modality
+
+from .gauges import gauge_for
+from .sensors import CONTACTS, Source, words_of
+
+_NAMES = {
+    "stove": "stove stovetop hob cooker cooktop burner burners oven hotplate induction range "
+    "herd kochfeld backofen fornuis kookplaat cuisinière",
+    "fridge": "fridge refrigerator freezer kühlschrank kuhlschrank kuehlschrank gefrierschrank koelkast frigo",
+    "tap": "tap faucet sink basin water wasserhahn kraan robinet",
+    "appliance": "iron straightener straighteners curler bügeleisen",
+    "bed": "bed mattress bett",
+    "exit": "front back main maindoor frontdoor backdoor entrance entry exit patio haustür haustur voordeur",
+}
+_SOMETHING_ELSE = {
+    "stove": "hood extractor fan light lamp led microwave clock timer lock child target setpoint set rice slow wood "
+    "pellet extender car remote connected wifi",
+    "fridge": "target setpoint set mode filter",
+    "tap": "heater heating boiler pump leak garden irrigation pool tank softener filter level",
+    "appliance": "",
+    "bed": "",
+    "exit": "bedroom bathroom cupboard cabinet closet wardrobe car window",
+}
+_MEASURES = {
+    "stove": {"", "power", "apparent_power", "current", "temperature", "heat", "running"},
+    "fridge": {"", "temperature", *CONTACTS},
+    "tap": {"volume_flow_rate", "water", "running"},
+    "appliance": {"power", "apparent_power", "current"},
+    "bed": {"", "occupancy", "presence"},
+    "exit": {"door", "opening"},
+}
+_ROOMS = "kitchen bedroom bathroom toilet living lounge dining hall hallway landing office study garage utility"
+
+
+def propose(sources: Iterable[Source]) -> list[Source]:
+    """Each sensor that has no role, once for each role that suits it."""
+    return [replace(one, role=role) for one in sources if not one.role for role in _roles(one)]
+
+
+def guess_room(source: Source) -> str:
+    """For a history export, which does not say."""
+    named = (word for word in source.terms if word in _ROOMS.split())
+    return next(named, "kitchen" if source.role in ("stove", "fridge") else "")
+
+
+def _roles(source: Source) -> Iterator[str]:
+    if source.modality is Modality.THERMAL and {"kitchen", "küche", "kuche"} & {*source.terms, *words_of(source.room)}:
+        yield from ("stove", "fridge")
+    elif source.modality is Modality.SOUND:
+        yield "tap"
+    elif source.is_entity and source.domain in ("sensor", "binary_sensor", "switch", ""):
+        yield from [role for role in _NAMES if _suits(source, role)][:1]
+
+
+def _suits(source: Source, role: str) -> bool:
+    terms, measure = set(source.terms), source.measure
+    if not terms.isdisjoint(_SOMETHING_ELSE[role].split()):
+        return False
+    if measure == "volume_flow_rate":
+        return role == "tap"
+    if terms.isdisjoint(_NAMES[role].split()):
+        return False
+    if role == "tap" and not measure:
+        return source.domain == "binary_sensor" and ("water" not in terms or "running" in terms)
+    if not measure and source.domain != "binary_sensor" and (role != "stove" or source.unit):
+        return False
+    return measure in _MEASURES[role] and (role in ("bed", "exit") or bool(gauge_for(replace(source, role=role))))

@@ -1,0 +1,166 @@
+"""The rules about people: fixed limits from the first day, tightened by what the diary shows."""
+
+from collections.abc import Iterator
+from math import inf
+
+from msgspec import Struct
+
+from .alert import Concern
+from .clock import HOUR, MINUTE
+from .diary import DAYS_KEPT, OUTING, STILLNESS, Day, Habit, Habits
+from .people import SETTLED, People
+from .sensors import is_bathroom
+from .setup import ACTIVITY, Setup
+
+_LIE_IN = 4 * HOUR  # After the night's end, sleep is still the likeliest reason for stillness.
+_SLEPT = 1 * HOUR
+_SHORTEST_STILLNESS, _SHORTEST_OUTING, _SHORTEST_STAY, _SHORTEST_BATH = 3 * HOUR, 4 * HOUR, 3 * HOUR, 45 * MINUTE
+
+
+class Life(Struct):
+    days: list[Day] = []
+    """The last is today."""
+    watched_from: float = 0.0
+    """The end of the latest time in which signs may have been missed, or did not count."""
+    patchy_until: float = 0.0
+    """The same, for the signs of some room."""
+    doing: dict[str, float] = {}
+    """Since when each activity has been under way."""
+
+
+class Routine:
+    def __init__(self, life: Life, people: People, setup: Setup, now: float) -> None:
+        self._life, self._people, self._signs, self._setup = life, people, people.signs, setup
+        self._clock, self._limits = setup.clock, setup.limits
+        self._late, self._tomorrow = (setup.limits.missed_minutes or 0) * MINUTE, 0.0
+        self.habits = Habits([])
+        self.turn_page(now)
+
+    @property
+    def today(self) -> Day:
+        return self._life.days[-1]
+
+    def turn_page(self, now: float) -> None:
+        if now < self._tomorrow:
+            return
+        days, day = self._life.days, self._clock.day(now)
+        if not days or days[-1].date != day.date:
+            days[:] = [*(one for one in days[-DAYS_KEPT:] if one.date != day.date), Day(day.date)]
+            self.today.ordinary = self._life.watched_from <= day.start + HOUR
+        self._tomorrow, self.habits = day.end, Habits(days[:-1])
+
+    def excuse(self, now: float) -> None:
+        """Signs up to now may have been missed, or do not count."""
+        self._life.watched_from = now
+        self.distrust(now)
+
+    def distrust(self, now: float) -> None:
+        self._life.patchy_until, self.today.ordinary = now, False
+
+    def note_activity(self, t: float, id: str, *, on: bool) -> None:
+        self.turn_page(t)
+        if on:
+            self._life.doing[id] = t
+            self.today.see(id, self._clock.minute(t))
+        elif start := self._life.doing.pop(id, None):
+            self.today.done[id] = self.today.done.get(id, (0, 0))[0] + t - start, t
+
+    def note_sign(self, t: float, room: str) -> None:
+        """Call before `People` takes the sign in, while it still shows what the sign ends."""
+        self.turn_page(t)
+        signs, today, watched_from = self._signs, self.today, self._life.watched_from
+        today.first_sign = today.first_sign or t
+        if room != signs.room or t // MINUTE != signs.last // MINUTE:
+            today.see(room, self._clock.minute(t))
+        if signs.last < watched_from:
+            return
+        if left := self._people.out_since:
+            if t - left > SETTLED:
+                today.lasted(OUTING, t - left)
+            return
+        if not self._people.in_bed:
+            today.lasted(STILLNESS, self._clock.waking(signs.last, t))
+        if room != signs.room and signs.entered >= watched_from:
+            today.lasted(signs.room, t - signs.entered)
+
+    def stillness_limit(self) -> float:
+        return self.habits.limit(STILLNESS, (self._limits.still_hours or inf) * HOUR, _SHORTEST_STILLNESS)
+
+    def outing_limit(self) -> float:
+        return self.habits.limit(OUTING, (self._limits.out_hours or inf) * HOUR, _SHORTEST_OUTING)
+
+    def stay_limits(self, room: str) -> tuple[float, float]:
+        """The fixed one, and the one in force."""
+        if is_bathroom(room, self._setup.name(room)):
+            fixed, shortest = (self._limits.bathroom_minutes or inf) * MINUTE, _SHORTEST_BATH
+        else:
+            fixed, shortest = (self._limits.stay_hours or inf) * HOUR, _SHORTEST_STAY
+        patchy = self._life.patchy_until >= self._signs.entered
+        return fixed, fixed if patchy else self.habits.limit(room, fixed, shortest)
+
+    def kept_habits(self) -> Iterator[tuple[Habit, float]]:
+        """Those that can be seen to be missed before nightfall, and by when each is usual today."""
+        dusk = self._clock.day(self._tomorrow - 1).dusk
+        for habit in self.habits.daily:
+            seen = habit.what in (self._setup.names if habit.what.startswith(ACTIVITY) else self._people.rooms)
+            if seen and (by := self._clock.at(self.today.date, habit.by)) + self._late <= dusk:
+                yield habit, by
+
+    def still(self, _: float) -> Iterator[Concern]:
+        if not self._people.out_since:
+            last, limit = self._signs.last, self.stillness_limit()
+            start = max(last, self._life.watched_from)
+            due = self._after_sleep(start, self._clock.after_waking(start, limit), limit)
+            if self._people.in_bed:
+                due = max(due, self._after_sleep(start, start + 2 * limit, limit))
+            values = {"since": last or start, "room": self._setup.name(self._signs.room)}
+            yield Concern(last, due, "still" if last else "never_stirred", values)
+
+    def stay(self, room: str, now: float) -> Iterator[Concern]:
+        signs = self._signs
+        if signs.room != room or self._people.out_since:
+            return
+        fixed, limit = self.stay_limits(room)
+        due = max(signs.entered, self._life.watched_from) + limit
+        if limit >= _SHORTEST_STAY:
+            due = self._after_sleep(signs.entered, due, limit)
+        # Silence may mean a room without sensors, unless leaving this one has always been noticed.
+        if limit == fixed and not self._people.is_in(room) and max(due, now) > signs.near.get(room, 0) + SETTLED:
+            due = inf
+        yield Concern(signs.entered, due, "long_stay", {"since": signs.entered, "room": self._setup.name(room)})
+
+    def up_at_night(self, now: float) -> Iterator[Concern]:
+        signs, night = self._signs, self._clock.day(now)
+        got_up = signs.up_since >= night.dusk and signs.rested >= _SLEPT
+        # Someone who has not yet gone to bed is given half the night.
+        start = max(signs.up_since if got_up else (night.dusk + night.end) / 2, signs.up_since, self._life.watched_from)
+        due = start + (self._limits.up_at_night_minutes or inf) * MINUTE
+        until = min(night.end, signs.stirred + SETTLED)
+        yield Concern(start, due if signs.stirred >= due else inf, "up_at_night", {"since": signs.up_since}, until)
+
+    def out_at_night(self, _: float) -> Iterator[Concern]:
+        if (left := self._people.out_since) and left >= self._clock.day(left).dusk:
+            due = left + (self._limits.out_at_night_minutes or inf) * MINUTE
+            yield Concern(left, due if left >= self._life.watched_from else inf, "out_at_night", {"since": left})
+
+    def not_back(self, _: float) -> Iterator[Concern]:
+        if left := self._people.out_since:
+            yield Concern(left, max(left, self._life.watched_from) + self.outing_limit(), "not_back", {"since": left})
+
+    def missed(self, now: float) -> Iterator[Concern]:
+        today, day = self.today, self._clock.day(now)
+        for habit, by in self.kept_habits():
+            start, due = self._clock.at(day.date, habit.part), by + self._late
+            # Whoever has not been seen at all is out or still, and other rules tell of that.
+            watched = max(self._life.watched_from, self._life.patchy_until) <= start <= self._signs.last
+            if watched and today.first(habit.what, habit.part) is None and habit.what not in self._life.doing:
+                if due <= now:
+                    today.missed.add(habit.what)
+                values = {"name": self._setup.name(habit.what), "time": self._clock.show(by, by)}
+                yield Concern(by, due, "missed", values, day.end)
+
+    def _after_sleep(self, start: float, due: float, limit: float) -> float:
+        """What would fall due in the night or soon after it waits for a late riser."""
+        day = self._clock.day(due)
+        dawn = day.end if due > day.dusk else day.start
+        return max(due, dawn + min(_LIE_IN, limit)) if start < dawn else due

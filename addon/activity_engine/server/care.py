@@ -1,0 +1,112 @@
+"""The routes of care. docs/alerts.md describes each."""
+
+import time
+from typing import Annotated
+
+import msgspec
+from aiohttp import web
+
+from sensor_bridge.packing import pack
+
+from ..care import CareSettings, Watched, coverage, propose, report, sources_of
+from ..live import worker
+from ..live.engine import Engine
+from ..routines import read_routines, setup_of
+from .bodies import json_reply, read_json
+
+_LONGEST_VISIT = 4320
+
+
+class Target(msgspec.Struct):
+    id: str
+
+
+class Snooze(Target):
+    minutes: Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Away(msgspec.Struct):
+    away: bool
+
+
+class Visit(msgspec.Struct):
+    minutes: Annotated[float, msgspec.Meta(ge=0, le=_LONGEST_VISIT)]
+
+
+def care_routes(engine: Engine) -> list[web.RouteDef]:
+    routes = _Routes(engine)
+    return [
+        web.get("/api/care", routes.view),
+        web.get("/api/care/sensors", routes.sensors),
+        web.get("/api/care/habits", routes.habits),
+        web.get("/api/care/summary", routes.summary),
+        web.get("/api/care/routines", routes.routines),
+        web.post("/api/care/acknowledge", routes.acknowledge),
+        web.post("/api/care/snooze", routes.snooze),
+        web.post("/api/care/away", routes.away),
+        web.post("/api/care/visitor", routes.visitor),
+        web.post("/api/care/roles", routes.roles),
+        web.post("/api/care/coverage", routes.coverage),
+    ]
+
+
+class _Routes:
+    def __init__(self, engine: Engine) -> None:
+        self._care, self._board = engine.care, engine.board
+
+    async def view(self, _: web.Request) -> web.Response:
+        return json_reply(self._board.care)
+
+    async def sensors(self, _: web.Request) -> web.Response:
+        return json_reply(report.sensors(self._care.watch))
+
+    async def habits(self, _: web.Request) -> web.Response:
+        return json_reply(report.habits(self._care.watch))
+
+    async def summary(self, _: web.Request) -> web.Response:
+        return json_reply(report.summary(self._care.watch))
+
+    async def routines(self, _: web.Request) -> web.Response:
+        await self._care.save()
+        return web.Response(body=pack(await worker.run(read_routines, self._care.folder, None)))
+
+    async def acknowledge(self, request: web.Request) -> web.Response:
+        target = await read_json(request, Target)
+        self._care.watch.acknowledge(target.id)
+        return await self._commit()
+
+    async def snooze(self, request: web.Request) -> web.Response:
+        snooze = await read_json(request, Snooze)
+        self._care.watch.snooze(snooze.id, snooze.minutes, time.time())
+        return await self._commit()
+
+    async def away(self, request: web.Request) -> web.Response:
+        away = (await read_json(request, Away)).away
+        memory = self._care.watch.memory
+        memory.modes.away_since = time.time() if away else None
+        memory.modes.lived_hours_then = memory.signs.lived_hours
+        return await self._commit()
+
+    async def visitor(self, request: web.Request) -> web.Response:
+        minutes = (await read_json(request, Visit)).minutes
+        self._care.watch.memory.modes.visitor_until = time.time() + 60 * minutes if minutes else None
+        return await self._commit()
+
+    async def roles(self, request: web.Request) -> web.Response:
+        listed = await read_json(request, Annotated[list[Watched], msgspec.Meta(max_length=5000)])  # type: ignore[arg-type]
+        sources = sources_of(self._board.outline.sensors, listed)
+        decided = {one.id for one in listed if one.role}
+        proposals = propose(one for one in sources if one.id not in decided)
+        rows = []
+        for one in listed:
+            rows += [msgspec.structs.replace(one, role=it.role) for it in proposals if it.id == one.id] or [one]
+        unlisted = [it for it in proposals if not it.is_entity and all(it.id != one.id for one in listed)]
+        return json_reply(rows + [Watched(it.id, it.room, role=it.role, name=it.title) for it in unlisted])
+
+    async def coverage(self, request: web.Request) -> web.Response:
+        setup = setup_of(self._board.outline, self._board.models, await read_json(request, CareSettings))
+        return json_reply(coverage(setup, has_habits=any(self._care.watch.routine.kept_habits())))
+
+    async def _commit(self) -> web.Response:
+        await self._care.commit()
+        return web.Response(status=204)
