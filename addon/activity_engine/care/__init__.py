@@ -1,5 +1,6 @@
 """Alerts: rules on event time, the same for a live home and for a recording."""
 
+from .alert import Occurrence
 from .coverage import coverage
 from .diary import DAYS_KEPT, Day
 from .feed import Feed, Reading
@@ -21,6 +22,7 @@ __all__ = [
     "Kind",
     "Limits",
     "Memory",
+    "Occurrence",
     "Reading",
     "Setup",
     "Watch",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from math import inf
+from types import MappingProxyType
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,6 +14,9 @@ from .words import Words
 APPLIANCE_KINDS = {"stove": Kind.STOVE, "fridge": Kind.FRIDGE, "tap": Kind.TAP, "appliance": Kind.APPLIANCE}
 ROUTINE_KINDS = {Kind.STILL, Kind.STAY, Kind.UP_AT_NIGHT, Kind.OUT_AT_NIGHT, Kind.NOT_BACK, Kind.MISSED}
 
+Values = Mapping[str, str | float]
+"""For the sentence that says why. `since` is a time."""
+
 
 class Concern(NamedTuple):
     """Something that turns an alert on when it is due, and keeps it on for as long as it lasts."""
@@ -20,7 +24,7 @@ class Concern(NamedTuple):
     since: float
     due: float
     key: str
-    values: Mapping[str, str | float] = {}
+    values: Values = MappingProxyType({})
     until: float = inf
 
 

@@ -5,7 +5,7 @@ from math import inf
 
 from msgspec import Struct, field
 
-from .alert import Concern
+from .alert import Concern, Values
 from .clock import MINUTE
 from .gauges import Dial, Heat, Level, is_on
 from .health import Vital
@@ -50,7 +50,7 @@ class Appliance:
         if value is None:
             dial.flips = None
             # It may have gone between two pulses of its thermostat.
-            pausing = self._people.last_near(self._room, t) < use.switched > t - 1.25 * use.longest_pause
+            pausing = self._people.last_near(self._room) < use.switched > t - 1.25 * use.longest_pause
             return self._switch(t, use.on or pausing)
         on = is_on(value) if isinstance(value, str) else self._gauge.read(dial, t, value)
         return self._switch(t, on) or (dial.flips or inf) < (before or inf)
@@ -61,24 +61,24 @@ class Appliance:
             use.dial.flips = None
             self._switch(flips, not use.on)
         sure_until = lasts = inf
-        if use.dial.flips:
-            yield Concern(0, inf, "", until=use.dial.flips)
+        # Never due, these two have the rule looked at for as long as the use lasts.
+        yield Concern(0, inf, "", until=inf if use.on else use.switched + self._pause)
+        yield Concern(0, inf, "", until=use.dial.flips or 0)
         if not use.on:
-            yield Concern(0, inf, "", until=use.switched + self._pause)
             # A pause like those before is no reason to wait, and one a little longer is no reason to relax.
             sure_until = use.switched + min(1.25 * use.longest_pause, limit / 2)
             least = limit / 2 if use.switched - use.start < _WARMING_UP else min(MINUTE, limit / 2)
             lasts = use.switched + max(min(least, self._pause / 2), 1.5 * use.longest_pause)
             if now >= lasts:
                 return
-        for since, due, key, minutes in self._deadlines(now, limit):
-            values = {"name": self.source.title, "since": use.start, "minutes": minutes}
+        for since, due, key, minutes in self._deadlines(limit):
+            values: Values = {"name": self.source.title, "since": use.start, "minutes": minutes}
             due = due if max(due, now) <= sure_until else inf
             yield Concern(since, due, "lost_while_on" if self._vital.lost else key, values, lasts)
 
-    def _deadlines(self, now: float, limit: float) -> Iterator[tuple[float, float, str, float]]:
+    def _deadlines(self, limit: float) -> Iterator[tuple[float, float, str, float]]:
         start, role = self.use.start, self.source.role
-        if (near := self._people.last_near(self._room, now)) < now:
+        if (near := self._people.last_near(self._room)) < inf:
             alone = max(start, near)
             unseen = role == "stove" and not self._people.can_see(self._room)
             if unseen and self._people.signs.last < alone + limit / 2:
@@ -107,5 +107,5 @@ class Appliance:
 
     def _longest_pause(self, t: float) -> float:
         """What comes back on with nobody there was never switched off."""
-        alone = self._people.can_see(self._room) and self._people.last_near(self._room, t) < t - self._pause / 2
+        alone = self._people.can_see(self._room) and self._people.last_near(self._room) < t - self._pause / 2
         return self._pause * (3 if alone and self._pause == _THERMOSTAT_PAUSE else 1)

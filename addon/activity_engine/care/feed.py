@@ -44,7 +44,7 @@ class Feed:
         for source in setup.needed:
             if signals := history.signals.get(source.id):
                 roles = {one.role: channel(one) for one, _ in setup.gauged if one.id == source.id}
-                if fresh := list(_steps(source, roles, signals, self._read.get(source.id, -inf), until)):
+                if fresh := list(_steps(source, roles, signals, self._read.get(source.id, 0), until)):
                     readings += fresh
                     self._read[source.id] = max(reading[0] for reading in fresh)
         self._start = until
@@ -63,7 +63,7 @@ def _steps(source: Source, roles: dict[str, str], signals: Signals, after: float
     fresh = (times > after) & (times - signals.t[starts[1:] - 1] <= _GONE_AFTER)
 
     def means(values: np.ndarray) -> np.ndarray:
-        return np.asarray(np.add.reduceat(np.nan_to_num(values.astype(float)), starts)[:-1] / ticks)[fresh]
+        return np.asarray(np.add.reduceat(np.nan_to_num(values.astype(float)), starts)[:-1][fresh] / ticks[fresh])
 
     def column(name: str) -> np.ndarray:
         return signals.columns([name])[:, 0].astype(float)

@@ -1,5 +1,7 @@
 """Where people were last seen, and whether they have gone out."""
 
+from math import inf
+
 from msgspec import Struct
 
 from .clock import HOUR, MINUTE
@@ -43,8 +45,9 @@ class People:
     def can_see(self, room: str) -> bool:
         return not self._setup.watchful.isdisjoint(self._setup.around(room))
 
-    def last_near(self, room: str, now: float) -> float:
-        return max(now if self._holding.get(one) else self.signs.near.get(one, 0) for one in self._setup.around(room))
+    def last_near(self, room: str) -> float:
+        """Endless while someone is there."""
+        return max(inf if self._holding.get(one) else self.signs.near.get(one, 0) for one in self._setup.around(room))
 
     def is_in(self, room: str) -> bool:
         return bool(self._holding.get(room)) or any(self.senses[id][1] == room for id in self.in_bed)

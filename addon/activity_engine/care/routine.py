@@ -5,7 +5,7 @@ from math import inf
 
 from msgspec import Struct
 
-from .alert import Concern
+from .alert import Concern, Values
 from .clock import HOUR, MINUTE
 from .diary import DAYS_KEPT, OUTING, STILLNESS, Day, Habit, Habits
 from .people import SETTLED, People
@@ -113,7 +113,7 @@ class Routine:
             due = self._after_sleep(start, self._clock.after_waking(start, limit), limit)
             if self._people.in_bed:
                 due = max(due, self._after_sleep(start, start + 2 * limit, limit))
-            values = {"since": last or start, "room": self._setup.name(self._signs.room)}
+            values: Values = {"since": last or start, "room": self._setup.name(self._signs.room)}
             yield Concern(last, due, "still" if last else "never_stirred", values)
 
     def stay(self, room: str, now: float) -> Iterator[Concern]:

@@ -36,9 +36,7 @@ class Setup(Struct, frozen=True, dict=True):
     def gauged(self) -> list[tuple[Source, Level]]:
         """The sensors that tell whether an appliance is on, but for those that a better one makes misleading."""
         found = [(source, gauge) for source in self.sources if (gauge := gauge_for(source))]
-        direct = {
-            (one.role, one.place) for one, gauge in found if one.domain != "switch" and not isinstance(gauge, Heat)
-        }
+        direct = {(one.role, one.place) for one, gauge in found if one.domain != "switch" and type(gauge) is not Heat}
 
         def misleads(one: Source, gauge: Level) -> bool:
             # A plug's relay is on all day, and a fridge warms up with its door shut too.
@@ -85,7 +83,7 @@ class Setup(Struct, frozen=True, dict=True):
 
 def sources_of(sensors: Iterable[Sensor], watched: Iterable[Watched]) -> list[Source]:
     """The sensors that the user has listed for care, and then the home's others."""
-    known = {sensor.id: Source(**asdict(sensor) | {"role": ""}) for sensor in sensors}
+    known = {sensor.id: replace(Source(**asdict(sensor)), role="") for sensor in sensors}
     sources = []
     for one in watched:
         told = {field: value for field, value in asdict(one).items() if value not in ("", None)}

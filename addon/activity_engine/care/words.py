@@ -26,7 +26,7 @@ SENTENCES = {
     # What an alert rests on, or lacks.
     "covered": "Watched by: {name}.",
     "covered_by_timer": "Watched by: {name}. Nothing there senses people, so its time runs even while someone is near.",
-    "needs_stove_sensor": "Needs a power or heat sensor on the stove. Gas needs heat sensing; unlit gas cannot be seen.",
+    "needs_stove_sensor": "Needs the stove's power or heat. Gas needs heat sensing; unlit gas cannot be seen.",
     "needs_fridge_sensor": "Needs a contact on the fridge's door, a thermometer in it, or a thermal array facing it.",
     "needs_tap_sensor": "Needs a flow sensor, or a microphone near the tap.",
     "needs_appliance_sensor": "Needs a power, heat or on/off sensor on the appliance.",

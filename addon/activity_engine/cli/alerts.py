@@ -8,7 +8,7 @@ import typer
 from sensor_bridge.errors import InputError
 from sensor_bridge.tables import show_table
 
-from ..care import ACTIVITY, Setup, activities_in, replay
+from ..care import ACTIVITY, Occurrence, Setup, activities_in, replay
 from ..care.recorded import doubts, sources_in
 from ..recording import WHOLE_HOME, format_time
 from ..routines import Routines
@@ -41,18 +41,11 @@ def alerts(
     setup = Setup(sources, ours.limits, time_zone or ours.time_zone, ours.names)
     with progress("Replaying"):
         watch = replay(setup, history, routines.days, activities_in(history, models))
-    rows = [
-        (
-            format_time(one.start),
-            format_time(one.end) if one.end else "",
-            one.room or WHOLE_HOME,
-            one.kind,
-            one.reason.text,
-        )
-        for one in watch.memory.occurrences
-    ]
-    show_table(["start", "end", "room", "alert", "reason"], rows)
-    roles = [f"{one.id} ({one.role})" for one in setup.needed if one.role]
-    say(
-        f"Roles: {', '.join(roles) or 'none; name them in a role column of sensors.csv'}. Times of day: {setup.time_zone}."
-    )
+    show_table(["start", "end", "room", "alert", "reason"], list(map(_row, watch.memory.occurrences)))
+    roles = ", ".join(f"{one.id} ({one.role})" for one in sources if one.role)
+    say(f"Roles: {roles or 'none; give them in a role column of sensors.csv'}. Time zone: {setup.time_zone}.")
+
+
+def _row(alert: Occurrence) -> tuple[str, ...]:
+    end = format_time(alert.end) if alert.end else ""
+    return format_time(alert.start), end, alert.room or WHOLE_HOME, alert.kind, alert.reason.text

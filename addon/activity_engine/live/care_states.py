@@ -22,10 +22,8 @@ class CareStates:
         entities |= {one.id: one for one in setup.sources if one.is_entity}
         self._intake.expect([], [one for id, one in entities.items() if id in setup.entities or one.is_robot], now)
         # A sensor that is switched off for recognition keeps its alert. A pause stops everything.
-        settings, privacy = (
-            replace(outline.settings, entities=[*entities.values()]),
-            replace(outline.privacy, unused={}),
-        )
+        settings = replace(outline.settings, entities=list(entities.values()))
+        privacy = replace(outline.privacy, unused={})
         self._intake.add_states(self._gate.arrange(copy_with(outline, settings=settings, privacy=privacy)), now)
 
     def add(self, states: Mapping[str, str], now: float) -> None:

@@ -1,10 +1,12 @@
 """The routes of care. docs/alerts.md describes each."""
 
 import time
+from collections import defaultdict
 from typing import Annotated
 
 import msgspec
 from aiohttp import web
+from msgspec.structs import replace
 
 from sensor_bridge.packing import pack
 
@@ -93,15 +95,20 @@ class _Routes:
         return await self._commit()
 
     async def roles(self, request: web.Request) -> web.Response:
-        listed = await read_json(request, Annotated[list[Watched], msgspec.Meta(max_length=5000)])  # type: ignore[arg-type]
+        listed = await read_json(request, list[Watched])
         sources = sources_of(self._board.outline.sensors, listed)
         decided = {one.id for one in listed if one.role}
         proposals = propose(one for one in sources if one.id not in decided)
-        rows = []
-        for one in listed:
-            rows += [msgspec.structs.replace(one, role=it.role) for it in proposals if it.id == one.id] or [one]
-        unlisted = [it for it in proposals if not it.is_entity and all(it.id != one.id for one in listed)]
-        return json_reply(rows + [Watched(it.id, it.room, role=it.role, name=it.title) for it in unlisted])
+        roles: dict[str, list[str]] = defaultdict(list)
+        for one in proposals:
+            roles[one.id].append(one.role)
+        known = {one.id for one in listed}
+        listed += [
+            Watched(one.id, one.room, name=one.title)
+            for one in sources
+            if not one.is_entity and one.id in roles.keys() - known
+        ]
+        return json_reply([replace(one, role=role) for one in listed for role in roles.get(one.id, [one.role])])
 
     async def coverage(self, request: web.Request) -> web.Response:
         setup = setup_of(self._board.outline, self._board.models, await read_json(request, CareSettings))

@@ -1,0 +1,97 @@
+"""Alerts in a real engine, over its API and its stream."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import aiohttp
+import pytest
+
+from scripts.rig.engine import Engine
+
+HOB, MOTION, STOVE = "sensor.hob", "binary_sensor.motion", "stove_left_on:kitchen"
+CARE = {
+    "sensors": [
+        {"id": HOB, "room": "kitchen", "device_class": "power", "unit": "kW", "role": "stove"},
+        {"id": MOTION, "room": "kitchen", "device_class": "motion"},
+    ],
+    "limits": {"stove_minutes": 0.02},
+}
+
+
+class Client:
+    def __init__(self, session, socket):
+        self.session, self.socket = session, socket
+
+    async def ask(self, method, path, body=None, status=200):
+        async with self.session.request(method, f"/api/{path}", json=body) as reply:
+            assert reply.status == status, await reply.text()
+            return None if status == 204 else await reply.json()
+
+    async def states(self, states):
+        await self.socket.send_json({"type": "states", "states": states})
+
+    async def pushed(self, id, **expected):
+        """The first state of this alert on the stream that is as expected."""
+        async with asyncio.timeout(60):
+            while True:
+                for alert in (await self.socket.receive_json()).get("care", {}).get("alerts", ()):
+                    if alert["id"] == id and expected.items() <= alert.items():
+                        return alert
+
+
+@asynccontextmanager
+async def connected(engine):
+    async with engine.serving():
+        headers = {"Authorization": f"Bearer {engine.connection['token']}"}
+        async with aiohttp.ClientSession(engine.url, headers=headers) as http, http.ws_connect("/api/stream") as socket:
+            yield Client(http, socket)
+
+
+@pytest.fixture
+def engine(tmp_path):
+    return Engine(tmp_path / "home")
+
+
+async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine):
+    async with connected(engine) as client:
+        await client.ask("PATCH", "settings", {"care": CARE, "time_zone": "Asia/Tokyo"})
+        await client.states({HOB: "1.5", MOTION: "on"})
+        await client.states({MOTION: "off"})
+        alert = await client.pushed(STOVE, on=True)
+        assert (alert["reason"]["key"], alert["urgent"]) == ("stove_unattended", True)
+        await client.ask("POST", "care/acknowledge", {"id": STOVE}, 204)
+    async with connected(engine) as client:
+        first = {one["id"]: one for one in (await client.socket.receive_json())["care"]["alerts"]}[STOVE]
+        assert (first["on"], first["since"], first["acknowledged"]) == (True, alert["since"], True)
+        await client.states({HOB: "1.5", MOTION: "off"})
+
+        await client.ask("POST", "care/snooze", {"id": STOVE, "minutes": 241}, 400)
+        await client.ask("POST", "care/snooze", {"id": "nothing", "minutes": 1}, 400)
+        await client.ask("POST", "care/snooze", {"id": STOVE, "minutes": 0.01}, 204)
+        assert (await client.pushed(STOVE, on=False))["snoozed_until"]
+        assert (await client.pushed(STOVE, on=True, acknowledged=False))["since"] > alert["since"]
+
+        await client.ask("POST", "care/away", {"away": True}, 204)
+        await client.ask("POST", "care/visitor", {"minutes": 60}, 204)
+        view = await client.ask("GET", "care")
+        assert view["away"]
+        assert view["visitor_until"]
+        assert [one["id"] for one in view["alerts"] if one["on"]] == [STOVE]
+
+        await client.states({MOTION: "on"})
+        await client.pushed(STOVE, on=False)
+        summary = await client.ask("GET", "care/summary")
+        assert summary["last_sign"]["room"] == "kitchen"
+        assert [line["key"] for line in summary["lines"]] == ["away", "first_sign", "last_sign", "alerted", "alerted"]
+        assert {one["id"]: one["status"] for one in await client.ask("GET", "care/sensors")} == {
+            HOB: "ok",
+            MOTION: "ok",
+        }
+
+        listed = [{"id": "sensor.cooktop_power", "room": "kitchen", "unit": "W"}, {"id": "sensor.fridge_power"}]
+        proposed = await client.ask("POST", "care/roles", listed)
+        assert [one["role"] for one in proposed] == ["stove", ""]
+        covered = {one["kind"]: one for one in await client.ask("POST", "care/coverage", {"sensors": proposed})}
+        assert covered["stove_left_on"]["reason"]["key"] == "covered_by_timer"
+        assert not covered["fridge_left_open"]["covered"]
+        assert await client.ask("GET", "care/habits") == []
