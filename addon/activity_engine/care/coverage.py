@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .alert import APPLIANCE_KINDS
-from .sensors import WATCHFUL, Sense, Source, is_bathroom
+from .sensors import WATCHFUL, Sense, Source
 from .setup import Setup
 from .views import Coverage, Kind
 from .words import say
@@ -31,7 +31,7 @@ def _routine(setup: Setup, has_habits: bool) -> Iterator[Coverage]:
     yield _rests_on(Kind.STILL, "", life, "needs_life_sensor", limits.still_hours)
     rooms = _by_room(setup.sensing(*WATCHFUL, Sense.BED)) if len(_by_room(life + exits)) > 1 else {}
     for room, sources in (rooms or {"": []}).items():
-        limit = limits.bathroom_minutes if is_bathroom(room, setup.name(room)) else limits.stay_hours
+        limit = limits.bathroom_minutes if setup.is_bathroom(room) else limits.stay_hours
         yield _rests_on(Kind.STAY, room, sources, "needs_two_rooms", limit)
     up = setup.sensing(*WATCHFUL, Sense.CONTACT)
     yield _rests_on(Kind.UP_AT_NIGHT, "", up, "needs_life_sensor", limits.up_at_night_minutes)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import dropwhile
+from statistics import median_low
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -13,7 +14,7 @@ PARTS = (0, 300, 600)
 """The minutes after the night's end at which the morning, the midday and the evening begin."""
 STILLNESS, OUTING = "/stillness", "/outing"
 _ENOUGH_SPELLS = 7
-_HEADROOM = 1.5
+_HEADROOM = 2
 _GIVEN_UP_AFTER = 3
 
 
@@ -28,6 +29,7 @@ class Day(Struct):
     """The seconds of the longest stillness, outing, and stay in each room."""
     done: dict[str, tuple[float, float]] = {}
     """Each activity's seconds in all, and when it was last seen."""
+    outings: list[tuple[float, float]] = []
     missed: set[str] = set()
 
     def see(self, what: str, minute: int) -> None:
@@ -49,6 +51,8 @@ class Habit(NamedTuple):
 
     what: str
     part: int
+    earliest: int
+    typical: int
     by: int
 
 
@@ -79,4 +83,4 @@ def _habits_of(what: str, days: Sequence[Day]) -> Iterator[Habit]:
     for part in PARTS:
         minutes = [minute for day in days if (minute := day.first(what, part)) is not None]
         if len(days) - len(minutes) <= len(days) // 20 and (latest := -(-max(minutes) // 10) * 10) > by:
-            yield Habit(what, part, by := latest)
+            yield Habit(what, part, min(minutes), median_low(minutes), by := latest)

@@ -21,6 +21,8 @@ class Signs(Struct):
     room: str = ""
     entered: float = 0.0
     """When the signs in that room began, with none elsewhere since."""
+    lull: float = 0.0
+    """The longest that it has shown nobody since."""
     near: dict[str, float] = {}
     left: float | None = None
     arrived: float = 0.0
@@ -29,6 +31,8 @@ class Signs(Struct):
     up_since: float = 0.0
     rested: float = 0.0
     """For how long all was quiet before that."""
+    walked: float = 0.0
+    """When a sign last came from another room than the one before."""
     lived_hours: int = 0
     """How many hours have had a sign: a clock that stands still while nobody is home."""
 
@@ -52,6 +56,9 @@ class People:
     def is_in(self, room: str) -> bool:
         return bool(self._holding.get(room)) or any(self.senses[id][1] == room for id in self.in_bed)
 
+    def unseen_for(self, room: str, now: float) -> float:
+        return 0 if self.is_in(room) else now - max(self.signs.near.get(room, 0), self.signs.last)
+
     @property
     def out_since(self) -> float | None:
         """With someone in bed, it was a visitor who left."""
@@ -59,6 +66,8 @@ class People:
 
     def hold(self, t: float, id: str, on: bool) -> None:
         sense, room = self.senses[id]
+        if room == self.signs.room:
+            self.signs.lull = max(self.signs.lull, self.unseen_for(room, t))
         if sense not in (Sense.CONTACT, Sense.EXIT):
             holding = self.in_bed if sense is Sense.BED else self._holding[room]
             if sense is not Sense.BED and (on or id in holding):
@@ -74,11 +83,14 @@ class People:
                 signs.left = t
         elif signs.left and t - signs.left > (_BY_THE_DOOR if room == signs.room else _INDOORS):
             signs.left = None
-        if sense is not Sense.BED:
-            if t - signs.stirred > SETTLED:
-                signs.up_since, signs.rested = t, 0 if signs.arrived == t else t - signs.stirred
+        if sense is Sense.BED:
+            signs.up_since = t
+        else:
+            if t - signs.stirred > SETTLED or self.in_bed:
+                signs.up_since, signs.rested = t, t - signs.stirred if signs.stirred and signs.arrived < t else 0
             signs.stirred = signs.near[room] = t
         if room != signs.room or sense is Sense.EXIT:
-            signs.entered = t
+            signs.entered, signs.lull = t, 0
+            signs.walked = t if t - signs.last < SETTLED else signs.walked
         signs.lived_hours += t // HOUR != signs.last // HOUR
         signs.last, signs.room = t, room

@@ -28,10 +28,10 @@ def sensors(watch: Watch) -> list[SensorHealth]:
 def habits(watch: Watch) -> list[Words]:
     routine, setup, now = watch.routine, watch.setup, watch.memory.now
     lines = []
-    for habit, by in routine.kept_habits():
+    for habit, _ in routine.kept_habits():
         key = ("usual_activity" if habit.what.startswith(ACTIVITY) else "usual_room") + ("_again" if habit.part else "")
-        start = setup.clock.show(setup.clock.at(routine.today.date, habit.part), now)
-        lines.append(say(key, name=setup.name(habit.what), time=setup.clock.show(by, now), start=start))
+        start, by = (setup.clock.show(setup.clock.at(routine.today.date, at), now) for at in (habit.part, habit.by))
+        lines.append(say(key, name=setup.name(habit.what), time=by, start=start))
     for what, seconds in sorted(routine.habits.longest.items()):
         if what in (STILLNESS, OUTING):
             lines.append(say("usual_stillness" if what == STILLNESS else "usual_outing", hours=seconds / HOUR))

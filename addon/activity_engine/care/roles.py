@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sensor_bridge.frames import Modality
 
 from .gauges import gauge_for
-from .sensors import CONTACTS, Source, words_of
+from .sensors import CONTACTS, KITCHENS, Source, words_of
 
 _NAMES = {
     "stove": "stove stovetop hob cooker cooktop burner burners oven hotplate induction range "
@@ -50,7 +50,7 @@ def guess_room(source: Source) -> str:
 
 
 def _roles(source: Source) -> Iterator[str]:
-    if source.modality is Modality.THERMAL and {"kitchen", "küche", "kuche"} & {*source.terms, *words_of(source.room)}:
+    if source.modality is Modality.THERMAL and KITCHENS & {*source.terms, *words_of(source.room)}:
         yield from ("stove", "fridge")
     elif source.modality is Modality.SOUND:
         yield "tap"

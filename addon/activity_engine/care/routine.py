@@ -9,12 +9,11 @@ from .alert import Concern, Values
 from .clock import HOUR, MINUTE
 from .diary import DAYS_KEPT, OUTING, STILLNESS, Day, Habit, Habits
 from .people import SETTLED, People
-from .sensors import is_bathroom
 from .setup import ACTIVITY, Setup
 
 _LIE_IN = 4 * HOUR  # After the night's end, sleep is still the likeliest reason for stillness.
 _SLEPT = 1 * HOUR
-_SHORTEST_STILLNESS, _SHORTEST_OUTING, _SHORTEST_STAY, _SHORTEST_BATH = 3 * HOUR, 4 * HOUR, 3 * HOUR, 45 * MINUTE
+_SHORTEST_STILLNESS, _SHORTEST_OUTING, _SHORTEST_STAY, _SHORTEST_BATH = 3 * HOUR, 8 * HOUR, 3 * HOUR, 45 * MINUTE
 
 
 class Life(Struct):
@@ -77,6 +76,7 @@ class Routine:
         if left := self._people.out_since:
             if t - left > SETTLED:
                 today.lasted(OUTING, t - left)
+                today.outings.append((left, t))
             return
         if not self._people.in_bed:
             today.lasted(STILLNESS, self._clock.waking(signs.last, t))
@@ -91,7 +91,7 @@ class Routine:
 
     def stay_limits(self, room: str) -> tuple[float, float]:
         """The fixed one, and the one in force."""
-        if is_bathroom(room, self._setup.name(room)):
+        if self._setup.is_bathroom(room):
             fixed, shortest = (self._limits.bathroom_minutes or inf) * MINUTE, _SHORTEST_BATH
         else:
             fixed, shortest = (self._limits.stay_hours or inf) * HOUR, _SHORTEST_STAY
@@ -99,12 +99,16 @@ class Routine:
         return fixed, fixed if patchy else self.habits.limit(room, fixed, shortest)
 
     def kept_habits(self) -> Iterator[tuple[Habit, float]]:
-        """Those that can be seen to be missed before nightfall, and by when each is usual today."""
-        dusk = self._clock.day(self._tomorrow - 1).dusk
+        """Those that can be seen to be missed before nightfall, and when each counts as missed today."""
+        setup, dusk = self._setup, self._clock.day(self._tomorrow - 1).dusk
+        # Being in a room stands in for eating and washing, and for nothing else.
+        rooms = {room for room in self._people.rooms if setup.is_kitchen(room) or setup.is_bathroom(room)}
         for habit in self.habits.daily:
-            seen = habit.what in (self._setup.names if habit.what.startswith(ACTIVITY) else self._people.rooms)
-            if seen and (by := self._clock.at(self.today.date, habit.by)) + self._late <= dusk:
-                yield habit, by
+            if habit.what in (setup.names if habit.what.startswith(ACTIVITY) else rooms):
+                # The looser the habit, the longer the wait.
+                due = self._clock.at(self.today.date, habit.by) + max(self._late, (habit.by - habit.typical) * MINUTE)
+                if due <= dusk:
+                    yield habit, due
 
     def still(self, _: float) -> Iterator[Concern]:
         if not self._people.out_since:
@@ -125,18 +129,29 @@ class Routine:
         if limit >= _SHORTEST_STAY:
             due = self._after_sleep(signs.entered, due, limit)
         # Silence may mean a room without sensors, unless leaving this one has always been noticed.
-        if limit == fixed and not self._people.is_in(room) and max(due, now) > signs.near.get(room, 0) + SETTLED:
+        # With someone lying or sitting elsewhere, stray signs here are no stay.
+        allowed = MINUTE if any(map(self._people.is_in, self._people.rooms - {room})) else limit / 6
+        if limit == fixed and max(signs.lull, self._people.unseen_for(room, max(due, now))) > allowed:
             due = inf
         yield Concern(signs.entered, due, "long_stay", {"since": signs.entered, "room": self._setup.name(room)})
 
     def up_at_night(self, now: float) -> Iterator[Concern]:
         signs, night = self._signs, self._clock.day(now)
-        got_up = signs.up_since >= night.dusk and signs.rested >= _SLEPT
-        # Someone who has not yet gone to bed is given half the night.
-        start = max(signs.up_since if got_up else (night.dusk + night.end) / 2, signs.up_since, self._life.watched_from)
-        due = start + (self._limits.up_at_night_minutes or inf) * MINUTE
+        limit = (self._limits.up_at_night_minutes or inf) * MINUTE
+        if now < night.dusk:
+            return
+        # A sensor that chatters by itself is not someone walking about.
+        walked = signs.walked if len(self._people.rooms) > 1 else signs.stirred
+        if signs.up_since >= night.dusk and signs.rested >= _SLEPT:
+            start = signs.up_since
+            due = max(start, self._life.watched_from) + limit
+            sure = signs.stirred >= due and walked >= start
+        else:
+            # Someone who has not yet gone to bed is given half the night.
+            start = max((night.dusk + night.end) / 2, signs.up_since)
+            sure = walked >= (due := max(start, self._life.watched_from) + limit)
         until = min(night.end, signs.stirred + SETTLED)
-        yield Concern(start, due if signs.stirred >= due else inf, "up_at_night", {"since": signs.up_since}, until)
+        yield Concern(start, due if sure else inf, "up_at_night", {"since": signs.up_since}, until)
 
     def out_at_night(self, _: float) -> Iterator[Concern]:
         if (left := self._people.out_since) and left >= self._clock.day(left).dusk:
@@ -148,16 +163,19 @@ class Routine:
             yield Concern(left, max(left, self._life.watched_from) + self.outing_limit(), "not_back", {"since": left})
 
     def missed(self, now: float) -> Iterator[Concern]:
-        today, day = self.today, self._clock.day(now)
-        for habit, by in self.kept_habits():
-            start, due = self._clock.at(day.date, habit.part), by + self._late
-            # Whoever has not been seen at all is out or still, and other rules tell of that.
-            watched = max(self._life.watched_from, self._life.patchy_until) <= start <= self._signs.last
-            if watched and today.first(habit.what, habit.part) is None and habit.what not in self._life.doing:
+        life, today, left = self._life, self.today, self._people.out_since
+        outings = today.outings + ([(left, now)] if left else [])
+        for habit, due in self.kept_habits():
+            if today.first(habit.what, habit.part) is not None or habit.what in life.doing:
+                continue
+            start, earliest, by = (self._clock.at(today.date, at) for at in (habit.part, habit.earliest, habit.by))
+            # Whoever is out at the usual time eats out. If they have not been seen at all, other rules tell of that.
+            out = sum(max(0, min(by, back) - max(earliest, gone)) for gone, back in outings)
+            if max(life.watched_from, life.patchy_until) <= start <= self._signs.last and out <= (by - earliest) / 2:
                 if due <= now:
                     today.missed.add(habit.what)
                 values = {"name": self._setup.name(habit.what), "time": self._clock.show(by, by)}
-                yield Concern(by, due, "missed", values, day.end)
+                yield Concern(by, due, "missed", values, self._tomorrow)
 
     def _after_sleep(self, start: float, due: float, limit: float) -> float:
         """What would fall due in the night or soon after it waits for a late riser."""

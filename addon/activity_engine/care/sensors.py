@@ -35,12 +35,12 @@ _CLASS_WORDS = {
     "linkquality": "signal_strength",
 }
 CONTACTS = {"door", "garage_door", "window", "opening"}
+KITCHENS = {"kitchen", "kitchenette", "küche", "kuche", "kueche", "keuken", "cuisine", "cocina", "cucina"}
 _NOT_RESIDENTS = {
     *("car", "vehicle", "bicycle", "cat", "dog", "pet", "bird", "animal"),
     *("outdoor", "outside", "garden", "yard", "porch", "driveway", "doorbell", "mailbox"),
 }
 _WORKED_BY_HAND = {"flush", "toilet", "kettle", "toaster", "microwave"}
-_BATHROOMS = {"bathroom", "bath", "toilet", "wc", "restroom", "shower", "ensuite", "bad", "badezimmer", "badkamer"}
 
 
 class Sense(Enum):
@@ -111,7 +111,3 @@ class Source(Sensor, frozen=True):
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", name_key(text))
-
-
-def is_bathroom(*names: str) -> bool:
-    return not _BATHROOMS.isdisjoint(words_of(" ".join(names)))

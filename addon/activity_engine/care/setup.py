@@ -10,11 +10,12 @@ from msgspec.structs import asdict, replace
 from ..recording import WHOLE_HOME, Sensor
 from .clock import Clock
 from .gauges import Heat, Level, gauge_for
-from .sensors import WATCHFUL, Sense, Source
+from .sensors import KITCHENS, WATCHFUL, Sense, Source, words_of
 from .settings import Limits, Watched
 
 ACTIVITY = "/"
 """Marks an activity's id among those of sensors, none of which holds a slash."""
+_BATHROOMS = {"bathroom", "bath", "toilet", "wc", "restroom", "shower", "ensuite", "bad", "badezimmer", "badkamer"}
 
 
 class Setup(Struct, frozen=True, dict=True):
@@ -76,6 +77,12 @@ class Setup(Struct, frozen=True, dict=True):
 
     def sensing(self, *senses: Sense) -> list[Source]:
         return [source for source in self.needed if source.sense in senses]
+
+    def is_bathroom(self, room: str) -> bool:
+        return not _BATHROOMS.isdisjoint(words_of(f"{room} {self.name(room)}"))
+
+    def is_kitchen(self, room: str) -> bool:
+        return not KITCHENS.isdisjoint(words_of(f"{room} {self.name(room)}"))
 
     def name(self, id: str) -> str:
         return self.names.get(id, id)
