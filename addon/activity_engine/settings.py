@@ -8,6 +8,7 @@ import msgspec
 from sensor_bridge.frames import Modality
 from sensor_bridge.messages import Device
 
+from .care import CareSettings
 from .language import Endpoint
 from .recording import Sensor
 
@@ -30,6 +31,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     listening: bool = True
     """Whether the microphones among the devices are open."""
     endpoint: Endpoint | None = None
+    care: CareSettings = CareSettings()
 
     @property
     def zone(self) -> ZoneInfo:

@@ -19,6 +19,7 @@ from ..folder import TOKEN, claim
 from ..home import DATABASE, Home
 from ..learning import Knowledge, Report, Study
 from ..recording import Sensor, format_time, parse_time
+from ..routines import Routines, read_routines
 
 
 class LocalHome(Home):
@@ -30,6 +31,9 @@ class LocalHome(Home):
 
     def knowledge(self, report: Report) -> Knowledge:
         return Knowledge.of(self.outline().tree, Study(self).learn(report))
+
+    def routines(self) -> Routines:
+        return read_routines(self)
 
 
 class ServedHome:
@@ -57,6 +61,9 @@ class ServedHome:
 
     def knowledge(self, _: Report) -> Knowledge:
         return unpack(self.request("knowledge"), Knowledge)
+
+    def routines(self) -> Routines:
+        return unpack(self.request("care/routines"), Routines)
 
     def request(self, path: str, body: bytes | None = None, method: str | None = None) -> bytes:
         headers = {"Authorization": f"Bearer {self._token}"}

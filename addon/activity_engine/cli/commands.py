@@ -19,6 +19,7 @@ from ..recording import by_room, format_time, read_recording
 from ..sound import listening_rooms, replay_room
 from ..tree import Kind, Tree
 from .access import open_home
+from .alerts import alerts
 from .arguments import Data, Source, read_history
 from .evaluation import evaluate
 from .known import as_known
@@ -132,6 +133,7 @@ app.command()(evaluate)
 
 
 app.command()(listen)
+app.command()(alerts)
 
 
 def _check_sensors(path: Path, history: History, layouts: list[Layout]) -> None:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 
 from ..camera.views import CameraView
 from ..cards import Card
+from ..care import CareView
 from ..episodes import OFFLINE, Episode
 from ..features import History
 from ..home import Outline
 from ..recogniser import RoomModel
-from .messages import Message, NowMessage, Snapshot, episode_message, now_view, room_view
+from .messages import CareMessage, Message, NowMessage, Snapshot, episode_message, now_view, room_view
 from .room import Change, LiveRoom
 from .sounds import switch_state
 
@@ -21,7 +22,7 @@ class Board:
         self.models: dict[str, RoomModel] = {}
         self.ended: list[Episode] = []
         self.rooms: dict[str, LiveRoom] = {}
-        self.camera = CameraView()
+        self.camera, self.care = CameraView(), CareView()
         self.has_news = True
         """Whether anything has happened since questions were last looked for."""
 
@@ -36,8 +37,18 @@ class Board:
             for id, room in self.rooms.items()
         ]
         return Snapshot(
-            self.outline.settings.granularity, len(self.questions), rooms, self.camera, switch_state(self.outline)
+            self.outline.settings.granularity,
+            len(self.questions),
+            rooms,
+            self.camera,
+            switch_state(self.outline),
+            self.care,
         )
+
+    def show_care(self, view: CareView) -> None:
+        if view != self.care:
+            self.care = view
+            self._tell(CareMessage(view))
 
     def show_camera(self, view: CameraView) -> None:
         if view != self.camera:

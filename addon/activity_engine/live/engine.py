@@ -17,6 +17,7 @@ from ..recording import Sensor
 from . import worker
 from .board import Board
 from .camera import Camera
+from .care import Care
 from .discretion import Discretion
 from .gate import Gate
 from .intake import Intake
@@ -45,7 +46,7 @@ class Engine:
         self._gate, self.discretion = Gate(), Discretion(self)
         self.learner = Learner(self._study)
         self.namer = Namer(self)
-        self.camera = Camera(self, home)
+        self.camera, self.care = Camera(self, home), Care(self, home)
         self._suggester = Suggester(self.board, self.language)
         self._show(self.board.outline)
         self.learner.request()
@@ -59,6 +60,7 @@ class Engine:
                     self.learner.run(),
                     self.namer.run(),
                     self.camera.run(),
+                    self.care.run(),
                     self._suggester.run(),
                 ):
                     tasks.create_task(job)
@@ -76,10 +78,12 @@ class Engine:
 
     def receive_states(self, states: Mapping[str, str]) -> None:
         self.intake.add_states(self._gate.filter(states), time.time())
+        self.care.states.add(states, time.time())
 
     def lose_states(self) -> None:
         self._gate.lose_states()
         self.intake.lose_states(time.time())
+        self.care.states.lose(time.time())
 
     async def change(self, action: Callable[[Home], None], *, relearn: bool = True) -> None:
         """Make a change to the home, and show it."""
@@ -157,3 +161,4 @@ class Engine:
         self.intake.expect(outline.sensors, outline.settings.entities, now)
         self.intake.add_states(self._gate.arrange(outline), now)
         self.board.rearrange(outline, {room: cached.model for room, cached in self._models.items()}, now)
+        self.care.arrange(now)

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ..camera.views import CameraView
+from ..care import CareView
 from ..episodes import Episode, Reason, Status
 from ..features.sounds import KEYS
 from ..recogniser import Reliability
@@ -51,6 +52,11 @@ class Snapshot(Struct, tag="snapshot"):
     rooms: list[RoomView]
     camera: CameraView
     listening: bool | None
+    care: CareView
+
+
+class CareMessage(Struct, tag="care"):
+    care: CareView
 
 
 class NowMessage(Struct, tag="now"):
@@ -70,7 +76,7 @@ class EpisodeMessage(Struct, tag="episode"):
     reason: Reason | None
 
 
-Message = Snapshot | NowMessage | EpisodeMessage
+Message = Snapshot | CareMessage | NowMessage | EpisodeMessage
 
 
 def now_view(room: LiveRoom, tree: Tree) -> NowView:

@@ -19,6 +19,7 @@ from ..live.worker import WorkerError
 from .bodies import Moment, json_reply, read_json
 from .bridges import Bridges
 from .camera import camera_routes
+from .care import care_routes
 from .endpoint import endpoint_routes
 from .episodes import episode_routes
 from .guard import Guard
@@ -79,6 +80,7 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             *question_routes(engine),
             *tree_routes(engine),
             *camera_routes(engine),
+            *care_routes(engine),
             *endpoint_routes(engine),
             *episode_routes(engine),
             *privacy_routes(engine),
