@@ -9,12 +9,14 @@ from playwright.async_api import async_playwright, expect
 from scripts.rig.processes import PATIENCE
 from tests.panel.served import TOKEN
 
+_FAULTS = 404, 405, 500
+
 expect.set_options(timeout=1000 * PATIENCE)
 
 
 @asynccontextmanager
 async def browsing(**options):
-    """A page on which any script error or blocked resource fails the test."""
+    """A page on which any script error, blocked resource or failed route fails the test."""
     path = os.environ.get("ACTIVITY_DISCOVERY_BROWSER") or shutil.which("chromium")
     assert path, "these tests need Chromium; scripts/test finds one"
     async with async_playwright() as playwright:
@@ -24,9 +26,18 @@ async def browsing(**options):
         errors = []
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.on("console", lambda message: "-src " in message.text and errors.append(message.text))
+        page.on("response", lambda reply: reply.status in _FAULTS and errors.append(f"{reply.status} {reply.url}"))
         yield page
         await browser.close()
     assert not errors
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+async def go_to(page, screen):
+    await page.get_by_role("navigation").get_by_role("link", name=screen).click()
 
 
 async def log_in(page, url):

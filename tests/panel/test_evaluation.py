@@ -1,5 +1,6 @@
 """Evaluation, on a kitchen where the truth is known: only the hob and the tap tell the activities apart."""
 
+import asyncio
 import csv
 import io
 from contextlib import closing
@@ -13,13 +14,13 @@ from activity_engine.cli.commands import app
 from activity_engine.episodes import Run
 from activity_engine.evaluation import Evaluation, figures
 from activity_engine.evaluation.results import IN_USE, RoomResult, SensorSet, Trial
-from activity_engine.evaluation.trials import held_out_trials
+from activity_engine.evaluation.trials import FOLDS, held_out_trials
 from activity_engine.features import Observer, survey
+from activity_engine.folder import announce, claim
 from activity_engine.home import Home
 from activity_engine.tree import Kind, Node, Tree
-from scripts.rig.processes import until
 from tests.engine.made_up import HOB, MOTION, RADIO, TAP, routine, state_history, state_rows
-from tests.panel.served import serving
+from tests.panel.served import TOKEN, serving
 
 
 def teach(home):
@@ -46,18 +47,24 @@ async def test_the_command_and_the_panel_agree_on_what_each_sensor_adds(tmp_path
     assert float(cooking[IN_USE]["late_seconds"]) < 30
 
     async with serving(tmp_path) as served:
-
-        async def finished():
-            return (view := await served.get("evaluation"))["progress"] is None and view
-
-        await served.post("evaluation")
-        view = await until(finished, "the evaluation")
+        with claim(tmp_path):
+            announce(tmp_path, served.url.rstrip("/"))
+            (tmp_path / "token").write_text(TOKEN)
+            assert await asyncio.to_thread(evaluate, tmp_path) == printed
+        view = await served.get("evaluation")
         shown = [{name: "" if row[name] is None else str(row[name]) for name in printed[0]} for row in view["figures"]]
         assert (shown, view["outdated"]) == (printed, False)
         await served.call("PATCH", "sensors", {HOB.id: False})
         assert (await served.get("evaluation"))["outdated"]
         await served.forget("kitchen")
         assert (await served.get("evaluation"))["figures"] == []
+
+
+def test_a_routine_in_step_with_the_folds_is_still_taught_in_each():
+    doings = [replace(one, activity="washing up" if n % FOLDS else "cooking") for n, one in enumerate(routine(3))]
+    history = state_history(state_rows(doings))
+    folds = held_out_trials(Observer(survey(history)["kitchen"], history), doings)
+    assert [trial.answer.activity for trial in next(folds)].count("cooking") == 1
 
 
 def test_a_name_given_in_only_one_visit_is_never_recognised_in_it():

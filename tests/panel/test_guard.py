@@ -82,7 +82,7 @@ async def test_another_site_can_neither_drive_nor_read_nor_frame_the_page(served
         return web.Response(text=f'<iframe src="{served.url}"></iframe>', content_type="text/html")
 
     other = web.Application()
-    other.router.add_get("/", other_page)
+    other.router.add_get("/{any:.*}", other_page)
     await log_in(page, served.url)
     await page.goto(str((await aiohttp_server(other)).make_url("/")))
     outcomes = await page.evaluate(

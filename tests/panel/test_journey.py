@@ -11,18 +11,10 @@ from playwright.async_api import expect
 from activity_engine.episodes import Episode, Reason
 from activity_engine.tree import Kind, Origin
 from tests.engine.made_up import HOB, KITCHEN
-from tests.panel.browser import log_in
+from tests.panel.browser import button, go_to, log_in
 from tests.panel.served import in_zones, ingress_to, last_days, serving
 
 MARKUP = '<img src=x onerror="document.title=1"><b>&amp;'
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-async def go_to(page, screen):
-    await page.get_by_role("navigation").get_by_role("link", name=screen).click()
 
 
 async def expect_activities(page, *names):

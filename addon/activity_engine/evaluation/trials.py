@@ -1,5 +1,6 @@
 """Replays each visit with a model that has seen neither its answers nor its history."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -23,9 +24,11 @@ def held_out_trials(observer: Observer, labels: Sequence[Label]) -> Iterator[lis
     """A list for each fold. With more visits than folds, several are held out together."""
     labels = sorted((label for label in labels if label.activity), key=lambda label: label.start)
     visits = _visits(observer, labels)
-    fold_of = (visits.count(np.array([label.start for label in labels])) - 1) % FOLDS
+    visit_of = visits.count(np.array([label.start for label in labels])) - 1
+    folds = _deal(visit_of, labels)
+    fold_of = folds[visit_of]
     for fold in range(min(FOLDS, len(visits))):
-        held = Spans(visits.start[fold::FOLDS], visits.end[fold::FOLDS])
+        held = Spans(visits.start[folds == fold], visits.end[folds == fold])
         history = censor(observer.history, dict.fromkeys(observer.layout.sensors, held))
         taught = [label for label, own in zip(labels, fold_of, strict=True) if own != fold]
         tested = [label for label, own in zip(labels, fold_of, strict=True) if own == fold and _heard(observer, label)]
@@ -49,6 +52,14 @@ def _visits(observer: Observer, labels: list[Label]) -> Spans:
         return Spans(occupied.start[own], occupied.end[own])
     blocks = [block for block in np.array_split(np.arange(len(answered)), FOLDS) if len(block)]
     return Spans(answered.start[[block[0] for block in blocks]], answered.end[[block[-1] for block in blocks]])
+
+
+def _deal(visit_of: np.ndarray, labels: list[Label]) -> np.ndarray:
+    """Each visit's fold. They are dealt activity by activity, since a routine could else put all of one in a fold."""
+    names = [label.activity for label in labels]
+    counts = Counter(names)
+    order = sorted(range(len(labels)), key=lambda index: (counts[names[index]], names.index(names[index])))
+    return np.argsort(list(dict.fromkeys(visit_of[order].tolist()))) % FOLDS
 
 
 def _heard(observer: Observer, label: Label) -> bool:

@@ -3,7 +3,6 @@
 import { get, watch } from "./api.js";
 
 const updates = new EventTarget();
-const COLOURS = 10;
 let clockOffset = 0;
 
 export let home;
@@ -31,9 +30,3 @@ export const clock = () => Date.now() / 1000 + clockOffset;
 export const findRoom = (id) => home.rooms.find((room) => room.id === id);
 
 export const roomName = (id) => (id === "" ? "the whole home" : (findRoom(id)?.name ?? id));
-
-/** A name has one colour throughout the home. */
-export function colourOf(activity) {
-  const index = [...new Set(home.rooms.flatMap((room) => room.activities))].indexOf(activity);
-  return index < 0 ? "var(--muted)" : `var(--colour-${index % COLOURS})`;
-}

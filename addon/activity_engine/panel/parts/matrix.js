@@ -1,4 +1,4 @@
-// Sensors against time: the darker, the more a sensor showed. Hatching means that nothing is stored.
+// Sensors against time: the stronger the shade, the more a sensor showed. Hatching means that nothing is stored.
 
 import { h } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
@@ -6,7 +6,7 @@ import { place } from "./period.js";
 
 /** Levels run from 0 to 1, and are null where the sensor was missing. */
 export function strip(levels) {
-  const colour = (level) => (level === null ? "transparent" : `color-mix(in srgb, var(--accent) ${percent(level)}, var(--well))`);
+  const colour = (level) => (level === null ? "transparent" : `color-mix(in srgb, var(--ink) ${percent(level)}, var(--well))`);
   const stops = levels.map((level, bin) => `${colour(level)} 0 ${((100 * (bin + 1)) / levels.length).toFixed(2)}%`);
   return h("div.strip", { style: { "--levels": `linear-gradient(to right, ${stops})` } });
 }

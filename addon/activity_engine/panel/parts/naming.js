@@ -78,11 +78,11 @@ export function addByDoing(room, zone) {
 
 function record(room, { activity, zone }) {
   if (["offline", undefined].includes(findRoom(room)?.status)) throw new Error("No sensor of this room is reporting.");
-  const start = clock() + GETTING_THERE;
+  const [start, pressed] = [clock() + GETTING_THERE, Date.now()];
+  const elapsed = () => (Date.now() - pressed) / 1000 - GETTING_THERE;
   const watch = h("p.stopwatch", { role: "timer" });
   function tick() {
-    const elapsed = clock() - start;
-    watch.textContent = elapsed < 0 ? `Get ready: ${Math.ceil(-elapsed)}` : `Watching: ${duration(elapsed)}`;
+    watch.textContent = elapsed() < 0 ? `Get ready: ${Math.ceil(-elapsed())}` : `Watching: ${duration(elapsed())}`;
   }
   const timer = setInterval(tick, 250);
   tick();
@@ -91,8 +91,8 @@ function record(room, { activity, zone }) {
     body: watch,
     confirm: "Done",
     async submit() {
-      if (clock() < start + 1) throw new Error("It has not begun yet.");
-      await answer({ room, start, end: clock() }, activity, zone);
+      if (elapsed() < 1) throw new Error("It has not begun yet.");
+      await answer({ room, start, end: start + elapsed() }, activity, zone);
       toast(`Saved as ${activity}.`);
     },
   }).addEventListener("close", () => clearInterval(timer));

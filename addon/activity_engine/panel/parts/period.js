@@ -7,7 +7,7 @@ import { button, choice } from "../lib/widgets.js";
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
-const LENGTHS = [[HOUR / 4, "15 minutes"], [HOUR, "1 hour"], [6 * HOUR, "6 hours"], [DAY, "Day"]];
+const LENGTHS = [[HOUR / 4, "15 min"], [HOUR, "1 hour"], [6 * HOUR, "6 hours"], [DAY, "Day"]];
 
 /** Gives the controls, and a function that tells what they say. Until it is moved, it keeps up with the clock. */
 export function periodPicker(length, onchange) {
@@ -40,7 +40,7 @@ export function periodPicker(length, onchange) {
   }
 
   const step = (text, label, sign) => button(text, () => moveTo((pinned ?? clock()) + sign * length), { label, kind: "step" });
-  return [h("div.buttons", step("‹", "Earlier", -1), day, step("›", "Later", 1), lengths), period];
+  return [h("div.buttons.period", step("‹", "Earlier", -1), day, step("›", "Later", 1), lengths), period];
 }
 
 /** The style that puts a span where it belongs. */

@@ -3,11 +3,13 @@
 import { get, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { duration, time } from "../lib/format.js";
-import { clock, colourOf, home, roomName } from "../lib/home.js";
+import { clock, home, roomName } from "../lib/home.js";
 import { button, card, loading, row, small, titleBar } from "../lib/widgets.js";
+import { colourOf, legend } from "./colours.js";
 import { correct, markSpan } from "./naming.js";
 import { DAY, axis, periodPicker, place } from "./period.js";
 
+const HELP = "Thin bars are answers. Select a bar to correct it, or drag along a room to name that time.";
 const LISTED = 50;
 const LEAST_DRAG = 6;
 
@@ -21,7 +23,7 @@ export function timeline(signal) {
   const refresh = watch(signal, 10, load, ([shown, spans]) => {
     if (chart.querySelector(".marking")) return;
     const lanes = home.rooms.map((room) => lane(room, spans.filter((span) => span.room === room.id), shown));
-    show(chart, h("div.chart", lanes, axis(shown)), spans.length ? legend(spans) : small("Nothing was recognised in this time."));
+    show(chart, h("div.chart", lanes, axis(shown)), spans.length ? [legend(spans), small(HELP)] : small("Nothing was recognised in this time."));
     show(list, spans.toSorted((a, b) => b.start - a.start).slice(0, LISTED).map(entry));
   });
   const mark = button("Name a span", () => markSpan({ start: clock() - 600, end: clock() }));
@@ -68,16 +70,6 @@ function drag(down, room, { start, end }) {
       dragging.abort();
     });
   }
-}
-
-function legend(spans) {
-  const names = [...new Set(spans.filter((span) => span.activity).map((span) => span.activity))];
-  const key = (name) => h("span", h("i.dot", { style: { "--colour": colourOf(name) } }), name);
-  const unfamiliar = spans.some((span) => span.kind === "unfamiliar") && h("span", h("i.dot.unfamiliar"), "Unfamiliar");
-  return [
-    h("div.legend", names.map(key), unfamiliar),
-    small("Thin bars are answers. Select a bar to correct it, or drag along a room to name that time."),
-  ];
 }
 
 function entry(span) {

@@ -20,13 +20,17 @@ export function view({ kind, values }, modality) {
 
 /** Points are metres to the sensor's side, and ahead of it. `faint` ones give context. */
 export function fromAbove(points, faint = []) {
-  const distances = [...points, ...faint].map(([x, y]) => Math.hypot(x, y)).sort((a, b) => a - b);
-  // In steps, and without the farthest strays, so that the picture holds still.
-  const reach = Math.max(4, 2 * Math.ceil((distances[Math.floor(0.9 * distances.length)] ?? 0) / 2));
+  // In whole metres, and without the farthest strays, so that the picture holds still.
+  function extent(least, measure) {
+    const sorted = [...points, ...faint].map(measure).sort((a, b) => a - b);
+    return Math.max(least, Math.ceil(sorted[Math.floor(0.95 * sorted.length)] ?? 0));
+  }
+  const [side, ahead, behind] = [extent(2.5, ([x]) => Math.abs(x)), extent(4, ([, y]) => y), extent(1, ([, y]) => -y)];
+  const reach = Math.ceil(Math.hypot(side, Math.max(ahead, behind)));
   const rings = Array.from({ length: Math.min(reach, 20) }, (_, ring) => h("circle.ring", { r: ring + 1 }));
-  const sensor = h("path.sensor", { d: "M0 -1L.8 .6H-.8z", transform: `scale(${reach / 20})` });
+  const sensor = h("path.sensor", { d: "M0 -1L.8 .6H-.8z", transform: `scale(${reach / 30})` });
   const marks = [h("path.points.faint", { d: dots(faint) }), h("path.points", { d: dots(points) })];
-  const picture = drawing(`${-reach} ${-reach} ${2 * reach} ${2 * reach}`, "The room from above", rings, sensor, marks);
+  const picture = drawing(`${-side} ${-ahead} ${2 * side} ${ahead + behind}`, "The room from above", rings, sensor, marks);
   return [picture, "From above, with rings 1 m apart"];
 }
 

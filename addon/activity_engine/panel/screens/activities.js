@@ -3,8 +3,9 @@
 import { get, send, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { count, duration, percent } from "../lib/format.js";
-import { colourOf, home } from "../lib/home.js";
+import { home } from "../lib/home.js";
 import { button, card, empty, field, link, loading, noRooms, notice, row, small, titleBar } from "../lib/widgets.js";
+import { dot } from "../parts/colours.js";
 import { edit, merge } from "../parts/editing.js";
 import { IN_USE, evaluationStatus, watchEvaluation } from "../parts/evaluation.js";
 import { addByDoing } from "../parts/naming.js";
@@ -72,7 +73,7 @@ function roomSection(room, figureOf, disabled) {
     const own = room.activities.filter((activity) => activity.zone === (zone?.id ?? null));
     if (!zone && !own.length && room.zones.length) return null;
     const entry = (activity) => [
-      row([h("i.dot", { style: { "--colour": colourOf(activity.name) } }), activity.name], details(activity, figureOf(activity)), score(activity), editButton(activity, room.activities)),
+      row([dot(activity.name), activity.name], details(activity, figureOf(activity)), score(activity), editButton(activity, room.activities)),
       !disabled && mergeOffer(activity, room.activities),
     ];
     return card(

@@ -3,9 +3,10 @@
 import { get, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { count, time } from "../lib/format.js";
-import { colourOf, home, onHome } from "../lib/home.js";
+import { home, onHome } from "../lib/home.js";
 import { card, link, noRooms, notice, small } from "../lib/widgets.js";
 import { alerts, health } from "../parts/care.js";
+import { dot } from "../parts/colours.js";
 import { strip } from "../parts/matrix.js";
 import { timeline } from "../parts/timeline.js";
 
@@ -44,14 +45,14 @@ function headline(room) {
 }
 
 function roomCard(room, evidence) {
-  const colour = room.doing.length ? colourOf(room.doing[0]) : "var(--line)";
   const recent = ({ levels }) => levels.reduce((sum, level) => sum / 2 + level, 0);
   const showing = evidence.filter((row) => row.levels.some(Boolean));
   const strongest = showing.toSorted((a, b) => recent(b) - recent(a)).slice(0, MOST_EVIDENCE);
   const cells = ({ title, state, levels }) => [h("div.label", { title }, title), strip(levels), h("div.label", state)];
   return card(
     room.name,
-    h("div", h("p.headline", h("i.dot", { style: { "--colour": colour } }), headline(room)), small(room.zone && `${room.zone} · `, `since ${time(room.since)}`)),
-    showing.length > 0 && [small("Sensors that showed something just now:"), h("div.evidence", showing.filter((row) => strongest.includes(row)).map(cells))],
+    h("div", h("p.headline", room.doing.map(dot), headline(room)), small(room.zone && `${room.zone} · `, `since ${time(room.since)}`)),
+    showing.length > 0 && h("div.evidence", { role: "group", "aria-label": "Evidence" }, showing.filter((row) => strongest.includes(row)).map(cells)),
+    !showing.length && room.status !== "offline" && small("No sensor has shown anything just now."),
   );
 }

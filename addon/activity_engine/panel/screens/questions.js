@@ -14,11 +14,13 @@ import { fromAbove } from "../parts/views.js";
 const MOST_NAMES = 6;
 const NON_ANSWERS = [[7, "Nothing", NOTHING], [8, "Not a person", NOTHING], [9, "Can't tell", ""]];
 
+// The engine's list lags behind while it learns, so what was answered on this page is left out of it.
+const done = [];
+
 const overlap = (a, b) => a.room === b.room && a.start < b.end && b.start < a.end;
 
 export function questions(signal) {
   const [stage, footer, waiting] = [h("div.region"), h("div.row"), h("div.region")];
-  // The engine's list lags behind while it learns, so what was answered here is left out of it.
   const answered = [];
   const undone = [];
   let clips = [];
@@ -26,7 +28,7 @@ export function questions(signal) {
 
   function advance() {
     const open = [...undone, ...clips, ...home.questions].filter(
-      (question) => findRoom(question.room) && !answered.some((one) => overlap(one.question, question)),
+      (question) => findRoom(question.room) && !done.some((one) => overlap(one, question)),
     );
     const last = answered.at(-1);
     const tally = last ? `${count(answered.length, "answer")} given. The last: ${last.activity || "can't tell"}.` : "";
@@ -45,6 +47,7 @@ export function questions(signal) {
       const room = findRoom(question.room);
       if (added.length && !room.activities.includes(activity)) room.activities.push(activity);
       answered.push({ question, activity, added });
+      done.push(question);
       current = null;
       advance();
     });
@@ -55,6 +58,7 @@ export function questions(signal) {
       const { question, added } = answered.at(-1);
       await send("answers/withdraw", { room: question.room, start: iso(question.start), end: iso(question.end) });
       answered.pop();
+      done.pop();
       for (const { id } of added) await send("delete", { id });
       undone.unshift({ ...question, frames: 0 });
       current = null;
@@ -92,7 +96,7 @@ function noQuestions(answers) {
 
 function questionCard(question, give) {
   const room = findRoom(question.room);
-  const names = [...new Set([...(question.suggestions ?? []), ...room.activities])].slice(0, MOST_NAMES);
+  const names = [...new Set([...(question.suggestions ?? []), ...room.activities])].filter((name) => name !== NOTHING).slice(0, MOST_NAMES);
   const option = (key, text, activity) =>
     h("button.chip", { type: "button", "aria-keyshortcuts": key, onclick: () => give(activity, key > MOST_NAMES ? "" : form.zone.value) }, h("kbd", { "aria-hidden": "true" }, String(key)), text);
 

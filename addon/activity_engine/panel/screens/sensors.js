@@ -2,8 +2,9 @@
 
 import { get, send, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
-import { colourOf, home, roomName } from "../lib/home.js";
+import { home, roomName } from "../lib/home.js";
 import { card, loading, noRooms, row, small, toggle } from "../lib/widgets.js";
+import { colourOf, legend } from "../parts/colours.js";
 import { IN_USE, evaluationStatus, watchEvaluation } from "../parts/evaluation.js";
 import { matrix } from "../parts/matrix.js";
 import { HOUR, axis, periodPicker } from "../parts/period.js";
@@ -22,7 +23,7 @@ export function sensors(signal) {
   function render() {
     const rooms = [...Map.groupBy(all, (sensor) => sensor.room)];
     const entry = (sensor) =>
-      row(sensor.title, contribution(sensor, figures), toggle(`Use ${sensor.title}`, sensor.used, (on) => send("sensors", { [sensor.id]: on }, "PATCH")));
+      row(sensor.title, contribution(sensor, figures), toggle(`Use ${sensor.title} in ${sensor.room ? roomName(sensor.room) : "any room"}`, sensor.used, (on) => send("sensors", { [sensor.id]: on }, "PATCH")));
     show(switches, h("div.cards", rooms.map(([room, own]) => card(room ? roomName(room) : "No fixed room", h("div.rows", own.map(entry))))));
     live.hidden = !all.some(hasView);
   }
@@ -40,7 +41,7 @@ export function sensors(signal) {
     show(views, all.filter(hasView).map((sensor) => figure(sensor, frames[sensor.id]))),
   );
   live.hidden = true;
-  const advice = h("p", "A sensor that is switched off is neither learned from nor stored, from that moment on.");
+  const advice = h("p", "A sensor that is switched off is no longer learned from or stored.");
   return [card("What each sensor adds", advice, status), switches, live, spatialMatrix(signal)];
 }
 
@@ -48,7 +49,7 @@ const hasView = (sensor) => sensor.used && !WITHOUT_VIEW.includes(sensor.modalit
 
 function figure(sensor, frame) {
   const [drawing, caption] = frame ? view(frame, sensor.modality) : [h("div.view"), "Not reporting"];
-  return h("figure", drawing, h("figcaption", sensor.title, small(caption)));
+  return h("figure", drawing, h("figcaption", sensor.title, sensor.room && ` · ${roomName(sensor.room)}`, small(caption)));
 }
 
 /** Each activity's reliability with the sensor, less that without it. */
@@ -77,8 +78,8 @@ function spatialMatrix(signal) {
   const refresh = watch(signal, 60, load, ([shown, rooms, episodes]) => {
     const boxes = (room) => episodes.filter((one) => one.room === room.id).map((one) => ({ ...one, name: one.activity, colour: colourOf(one.activity) }));
     const cells = rooms.filter((room) => room.rows.length).map((room) => [h("h3", room.name), matrix(room.rows, boxes(room), shown)]);
-    const key = small("The stronger the colour, the more a sensor showed. Boxes are recognised activities. Hatching means that nothing is stored.");
-    show(chart, cells.length ? [h("div.chart", cells, axis(shown)), key] : small("No sensor has reported yet."));
+    const key = small("The stronger the shade, the more a sensor showed. Boxes are recognised activities. Hatching means that nothing is stored.");
+    show(chart, cells.length ? [h("div.chart", cells, axis(shown)), legend(episodes), key] : small("No sensor has reported yet."));
   });
   return card("Spatial matrix", picker, chart);
 }

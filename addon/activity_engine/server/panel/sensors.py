@@ -1,6 +1,7 @@
 """The sensors: which there are, what they see this instant, and what they did over a span."""
 
 import time
+from collections import Counter
 from typing import NamedTuple
 
 import msgspec
@@ -13,6 +14,7 @@ from ...features import History, Signals, matrix
 from ...home import Home
 from ...live.board import Board
 from ...live.engine import Engine
+from ...recording import Sensor
 from ..bodies import json_reply
 from .queries import Period, read_query
 
@@ -21,6 +23,16 @@ _FRESH = 5.0
 _MOST_POINTS = 720
 _MOST_CELLS = 32
 _SIDE_AND_AHEAD = {Modality.RADAR: ["x", "y"], Modality.LIDAR: ["y", "x"]}
+_KINDS = {
+    Modality.RADAR: "Radar",
+    Modality.DOPPLER: "Doppler radar",
+    Modality.LIDAR: "Lidar",
+    Modality.THERMAL: "Thermal array",
+    Modality.DEPTH: "Depth grid",
+    Modality.IMU: "Wearable",
+    Modality.POSE: "Pose",
+    Modality.SOUND: "Microphone",
+}
 
 
 class Row(msgspec.Struct):
@@ -44,11 +56,11 @@ def sensor_routes(engine: Engine) -> list[web.RouteDef]:
     board = engine.board
 
     async def sensors(_: web.Request) -> web.Response:
-        outline = board.outline
+        titles, unused = _titles(board.outline.all_sensors), board.outline.privacy.unused
         return json_reply(
             [
-                {"id": s.id, "title": s.title, "modality": s.modality, "room": s.room, "used": s in outline.sensors}
-                for s in sorted(outline.all_sensors, key=lambda sensor: (sensor.title, sensor.id))
+                {"id": s.id, "title": titles[s.id], "modality": s.modality, "room": s.room, "used": s.id not in unused}
+                for s in sorted(board.outline.all_sensors, key=lambda sensor: (titles[sensor.id], sensor.id))
             ]
         )
 
@@ -84,9 +96,16 @@ def sensor_routes(engine: Engine) -> list[web.RouteDef]:
 
 def matrix_rows(board: Board, room: str, history: History, edges: np.ndarray) -> list[Row]:
     """Until it has learned again, a room's model may know sensors that are no longer in use."""
-    titles, model = {sensor.id: sensor.title for sensor in board.outline.sensors}, board.models.get(room)
+    titles, model = _titles(board.outline.sensors), board.models.get(room)
     rows = matrix(model.layout, history, edges) if model else []
     return [Row(id, titles[id], _listed(levels)) for id, levels in rows if id in titles]
+
+
+def _titles(sensors: list[Sensor]) -> dict[str, str]:
+    """A bridge's sensors have ids that say little, so the only one of its kind in a room goes by that."""
+    kinds = Counter((sensor.room, sensor.modality) for sensor in sensors)
+    alone = (s for s in sensors if not s.name and s.modality in _KINDS and kinds[s.room, s.modality] == 1)
+    return {sensor.id: sensor.title for sensor in sensors} | {sensor.id: _KINDS[sensor.modality] for sensor in alone}
 
 
 def _path(signals: Signals, axes: list[str]) -> list[float]:
