@@ -56,11 +56,8 @@ class Discretion:
         for forgetter in self.forgetters:
             await forgetter(room, start, end)
         self._clear_memory(await engine.saver.run(lambda home: _erase(home, room, start, end, names)))
-        engine.board.questions = [
-            one
-            for one in engine.board.questions
-            if room not in (EVERYWHERE, one.room) or one.start >= end or one.end <= start
-        ]
+        await engine.learner.finish()  # It may have read what is now forgotten, and be about to store a model of it.
+        engine.board.questions = [one for one in engine.board.questions if room not in (EVERYWHERE, one.room)]
         await engine.change(lambda home: cache.clear(home.folder))
         await engine.saver.run(lambda home: Erasure.scrub(home.database))
 

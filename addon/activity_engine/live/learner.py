@@ -9,7 +9,7 @@ from sensor_bridge.errors import InputError
 from ..learning import Lesson
 from .worker import WorkerError
 
-WAITING_QUESTIONS = 10
+WAITING_QUESTIONS = 20  # A sitting's worth, so that nobody waits for learning between answers.
 
 _LOG = logging.getLogger(__name__)
 
@@ -38,6 +38,11 @@ class Learner:
                 self._lesson, self._question_count = None, max(question_count, WAITING_QUESTIONS)
                 self._lesson = await self._study(self._question_count)
             return self._lesson
+
+    async def finish(self) -> None:
+        """Wait for the run that is under way, if any."""
+        async with self._turn:
+            pass
 
     async def run(self) -> None:
         while await self._wanted.wait():
