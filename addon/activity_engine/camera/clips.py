@@ -19,7 +19,7 @@ MOST_CLIPS = 200
 _LIFETIME = 14 * 86_400
 _MOST_TRIES = 5
 _LABEL = "clip.json"
-_NO_BACKUP = "Signature: 8a477f597d28d172789f06886806bc55\n"  # The Cache Directory Tagging standard.
+_NO_BACKUP = b"Signature: 8a477f597d28d172789f06886806bc55\n"  # The Cache Directory Tagging standard.
 
 
 class Clip(msgspec.Struct, frozen=True):
@@ -53,7 +53,8 @@ class Shelf:
         self.folder = folder
         self.clips: Mapping[str, Clip] = {}
         folder.mkdir(0o700, exist_ok=True)
-        (folder / "CACHEDIR.TAG").write_text(_NO_BACKUP)
+        if not (tag := folder / "CACHEDIR.TAG").exists():
+            _write(tag, _NO_BACKUP)
         for path in filter(Path.is_dir, folder.iterdir()):
             with suppress(OSError, ValueError):
                 clip = msgspec.json.decode((path / _LABEL).read_bytes(), type=Clip)
@@ -90,7 +91,7 @@ class Shelf:
         for clip in list(filter(is_unwanted, self.clips.values())):
             self.clips = {id: other for id, other in self.clips.items() if id != clip.id}
             with suppress(FileNotFoundError):
-                (self.folder / clip.id / _LABEL).unlink()
+                (self.folder / clip.id / _LABEL).unlink(missing_ok=True)
                 shutil.rmtree(self.folder / clip.id)
 
     def _label(self, clip: Clip) -> None:

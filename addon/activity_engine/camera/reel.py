@@ -21,7 +21,7 @@ class Reel:
     def __init__(self, room: str, folder: Path, start: float) -> None:
         self.room, self.start, self.end = room, start, start
         self.size, self.is_dropped = 0, False
-        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 - closed by `drop`.
+        self._file = tempfile.TemporaryFile(buffering=0, dir=folder)  # noqa: SIM115 - closed by `drop`.
         self._places: dict[float, tuple[int, int]] = {}
         self._lock = threading.Lock()
 
@@ -32,7 +32,8 @@ class Reel:
         with self._lock:
             if not self.is_dropped:
                 self._file.seek(self.size)
-                self._file.write(jpeg)
+                if self._file.write(jpeg) < len(jpeg):
+                    raise OSError("the disk is full")
                 self._places[time], self.end = (self.size, len(jpeg)), time
                 self.size += len(jpeg)
 

@@ -17,24 +17,15 @@ from .errors import BusyError, DeclinedError, LostReplyError, ModelError  # noqa
 
 _LARGEST_REPLY = 1024**2
 _CONNECT_SECONDS = 15
+_TLS = httpx2.create_ssl_context(trust_env=False)  # Slow to make, and this module is loaded off the event loop.
 _BUSY = (429, 500, 503, 529)
 
 
 async def send(endpoint: Endpoint, key: str, body: dict[str, Any]) -> bytes:
     url = URL(endpoint.url)
-    # Neither a redirect nor a proxy variable may take the pictures to another host.
-    http = httpx2.AsyncClient(follow_redirects=False, trust_env=False, event_hooks={"request": [_drop_telemetry]})
-    client = openai.AsyncOpenAI(
-        base_url=str(url.with_query(None)),
-        default_query=dict(url.query),
-        api_key=key or "none",  # Local servers need none, but the client does.
-        max_retries=0,
-        timeout=httpx2.Timeout(None, connect=min(_CONNECT_SECONDS, endpoint.timeout / 2)),
-        http_client=http,
-    )
     try:
         async with (
-            client,
+            _client(url, key, endpoint.timeout) as client,
             asyncio.timeout(endpoint.timeout),
             client.chat.completions.with_streaming_response.create(model=endpoint.model, **body) as response,
         ):
@@ -46,6 +37,8 @@ async def send(endpoint: Endpoint, key: str, body: dict[str, Any]) -> bytes:
             return bytes(reply)
     except openai.APIStatusError as error:
         raise _refusal(error) from None
+    except (httpx2.InvalidURL, UnicodeError):
+        raise ModelError(f"{url.host!r} is not a host name or an IP address") from None
     except TimeoutError:
         raise LostReplyError(f"{url.host} did not answer within {endpoint.timeout:g} s") from None
     except (openai.APIError, httpx2.HTTPError) as error:
@@ -53,6 +46,21 @@ async def send(endpoint: Endpoint, key: str, body: dict[str, Any]) -> bytes:
         if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
             raise BusyError(f"cannot connect to {url.host}:{url.port}: {str(cause) or 'timeout'}") from None
         raise LostReplyError(f"the connection to {url.host} broke: {cause}") from None
+
+
+def _client(url: URL, key: str, timeout: float) -> openai.AsyncOpenAI:
+    # Neither a redirect nor a proxy variable may take the pictures to another host.
+    http = httpx2.AsyncClient(
+        verify=_TLS, follow_redirects=False, trust_env=False, event_hooks={"request": [_drop_telemetry]}
+    )
+    return openai.AsyncOpenAI(
+        base_url=str(url.with_query(None)),
+        default_query=dict(url.query),
+        api_key=key or "none",  # Local servers need none, but the client does.
+        max_retries=0,
+        timeout=httpx2.Timeout(None, connect=min(_CONNECT_SECONDS, timeout / 2)),
+        http_client=http,
+    )
 
 
 def _refusal(error: openai.APIStatusError) -> ModelError:

@@ -17,7 +17,7 @@ from ..camera import Clip, Plan, PlanChange, Shelf
 from ..camera.views import CameraView
 from ..episodes import Status
 from ..home import Home
-from ..privacy import EVERYWHERE
+from ..privacy import EVERYWHERE, may_sense
 from .describer import Describer
 from .footage import Footage, load_blur
 from .messages import Message, Snapshot, moment
@@ -93,8 +93,6 @@ class Camera:
         now, plan, language = time.time(), self._plan, self._engine.language
         endpoint, usage = language.endpoint, language.usage
         states = [self.describer.state(clip) for clip in self.shelf.clips.values()]
-        silent = [plan.cameras[room] for room, count in self._missed.items() if count > _MOST_MISSED]
-        silence = f"no pictures are arriving from {', '.join(silent)}" if silent else None
         view = CameraView(
             cameras=plan.cameras,
             days=plan.days,
@@ -107,13 +105,22 @@ class Camera:
             calls_today=usage.calls_today,
             daily_calls=endpoint.daily_calls if endpoint else 0,
             tokens=usage.tokens,
-            problem=silence or self.footage.problem or (self.describer.problem if states else None),
+            problem=self._hindrance(now) or (self.describer.problem if states else None),
         )
         self._board.show_camera(view)
         return view
 
+    def _hindrance(self, now: float) -> str | None:
+        outline, rooms = self._board.outline, self._taught(now)
+        for room in rooms:
+            if not any(may_sense(sensor, room) for sensor in outline.sensors):
+                return f"{outline.rooms[room]} has no sensor to show that someone is there, so its camera is not used"
+            if self._missed[room] > _MOST_MISSED and not self.footage.problem:
+                return f"no pictures are arriving from {self._plan.cameras[room]}"
+        return self.footage.problem if rooms else None
+
     def _adopt(self, plan: Plan) -> None:
-        self._plan = plan
+        self._plan, self.footage.problem = plan, None
         self._missed.clear()
         self._enforce(time.time())
 
@@ -130,7 +137,6 @@ class Camera:
     def _enforce(self, now: float) -> None:
         taught = self._taught(now)
         self.footage.drop(reel for reel in self.footage.reels if reel.room not in taught)
-        self._missed = Counter({room: self._missed[room] for room in taught})
         self.show()
 
     async def _tend(self) -> None:

@@ -38,9 +38,13 @@ class Footage:
         return [*self._complete, *self._filling.values()]
 
     async def add(self, room: str, moment: float, picture: bytes) -> None:
-        if room not in self._filling:
-            self._filling[room] = Reel(room, self._shelf.folder, moment)
-        await asyncio.to_thread(_add, self._filling[room], moment, picture)
+        try:
+            if room not in self._filling:
+                self._filling[room] = Reel(room, self._shelf.folder, moment)
+            await asyncio.to_thread(_add, self._filling[room], moment, picture)
+        except OSError as error:
+            self.problem = f"a still could not be kept: {error}"
+            raise InputError(self.problem) from error
 
     def drop(self, reels: Iterable[Reel]) -> None:
         for reel in reels:
@@ -81,6 +85,8 @@ class Footage:
                 self.drop([reel])
 
     async def _cut(self, reel: Reel) -> None:
+        if not reel.size:
+            return
         if (space := MOST_CLIPS - len(self._shelf.clips)) <= 0:
             raise InputError(f"the limit of {MOST_CLIPS} are waiting; approve, answer or discard some")
         count = min(space, _MOST_CLIPS, _FEWEST_CLIPS + int((reel.end - reel.start) / _SECONDS_PER_CLIP))

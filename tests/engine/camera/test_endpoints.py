@@ -56,7 +56,9 @@ def test_an_address_may_be_a_base_or_a_full_path(tail):
     assert Endpoint(f"http://model.invalid:1{tail}", "m").url == "http://model.invalid:1/v1"
 
 
-@pytest.mark.parametrize("url", ["model.invalid", f"http://me:{KEY}@model.invalid", f"http://model.invalid?key={KEY}"])
+@pytest.mark.parametrize(
+    "url", ["model.invalid", "http://127.0.0.300", f"http://me:{KEY}@model.invalid", f"http://model.invalid?key={KEY}"]
+)
 async def test_a_bad_address_is_refused_without_repeating_it(teacher, url):
     error = await teacher.refusal("PUT", "endpoint", {"endpoint": {"url": url, "model": "m"}})
 

@@ -153,3 +153,14 @@ async def test_a_half_written_clip_is_cleared_away(teacher, tmp_path):
 
     assert list(Shelf(tmp_path / "camera").clips) == [whole["id"]]
     assert not (tmp_path / "camera" / broken["id"]).exists()
+
+
+async def test_a_room_without_sensors_and_a_silent_camera_are_reported(teacher):
+    assert "Kitchen has no sensor" in (await teacher.send("PATCH", "camera", ON))["problem"]
+    await teacher.send("PATCH", "settings", {"entities": [{"id": "binary_sensor.motion", "room": "kitchen"}]})
+    teacher.camera._missed["kitchen"] = 100
+    assert "camera.kitchen" in (await teacher.send("GET", "camera"))["problem"]
+
+    teacher.sense()
+    await teacher.send(*STILL, data=picture())
+    assert (await teacher.send("GET", "camera"))["problem"] is None
