@@ -3,24 +3,18 @@
 from typing import TYPE_CHECKING
 
 from sensor_bridge.frames import Modality
-from sensor_bridge.messages import MICROPHONE, Device
+from sensor_bridge.messages import MICROPHONE
 
 from ..home import Home, Outline
-from ..recording import Sensor
+from ..settings import Settings
 from ..sound import add_sounds
 
 if TYPE_CHECKING:
     from .engine import Engine
 
 
-def devices_to_read(outline: Outline) -> list[Device]:
-    """A microphone that may not be heard is closed, not just ignored."""
-
-    def may_listen(device: Device) -> bool:
-        sensor = Sensor(f"{device.id}_{Modality.SOUND}", Modality.SOUND, device.room)
-        return outline.settings.listening and outline.privacy.admits(sensor)
-
-    return [device for device in outline.settings.devices if device.driver != MICROPHONE or may_listen(device)]
+def closed_microphones(settings: Settings) -> set[str]:
+    return {device.id for device in settings.devices if device.driver == MICROPHONE and not settings.listening}
 
 
 def switch_state(outline: Outline) -> bool | None:

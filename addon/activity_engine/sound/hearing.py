@@ -8,8 +8,7 @@ from ..features import WINDOW, Signals
 from ..features.sounds import KEYS, trailing_mean
 from ..features.sounds.classes import BRANCHES
 
-FAINTEST = 0.15
-"""The strength below which no answer can make a sound heard: the pauses in an answer must not teach that silence is."""
+_CAUTION = 8.0  # The further a sound is below its threshold, the more like the answers it must be.
 
 
 def describe(signals: Signals) -> np.ndarray:
@@ -25,6 +24,6 @@ def heard(signals: Signals, adaptations: Mapping[str, np.ndarray]) -> np.ndarray
     verdicts = strengths >= 1
     if adaptations:
         columns = [KEYS.index(key) for key in adaptations]
-        agreed = describe(signals) @ np.column_stack(list(adaptations.values())) > 0
-        verdicts[:, columns] = agreed & (strengths[:, columns] >= FAINTEST)
+        odds = describe(signals) @ np.column_stack(list(adaptations.values()))
+        verdicts[:, columns] = odds + _CAUTION * np.log(strengths[:, columns].astype(float).clip(1e-9, 1)) > 0
     return verdicts

@@ -13,7 +13,7 @@ from ..spans import Spans
 from .base import Reader, Values
 
 _STRONGEST = 2.5  # So a sound must last for 40% of its seconds, however clear it is.
-_PROGRAMME = 0.25  # Of both speech and music.
+_PROGRAMME = 0.04  # Of both speech and music, which mask each other.
 _NAMES = [*SOUNDS, "programme"]
 _SECONDS = np.array([*(sound.seconds for sound in SOUNDS.values()), ACTIVITIES[TELEVISION].seconds])
 _BROADCAST_HOLD = ACTIVITIES[TELEVISION].hold
