@@ -120,6 +120,7 @@ class _Api:
         await self._engine.change(
             lambda home: home.configure(changes), relearn=bool(changes.keys() - {"granularity", "listening"})
         )
+        self._bridges.configure(self._board.outline.settings.devices)
         return await self.settings(request)
 
     async def answer(self, request: web.Request) -> web.Response:

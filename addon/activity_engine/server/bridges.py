@@ -106,8 +106,6 @@ class Bridges:
         ]
 
     def configure(self, devices: list[Device]) -> None:
-        if devices == self._devices:
-            return
         before, after = ({(device.id, device.room) for device in some} for some in (self._devices, devices))
         self._devices, self._withdrawn = list(devices), (self._withdrawn | before) - after
         for link in self._named.values():

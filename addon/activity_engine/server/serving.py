@@ -15,6 +15,7 @@ from ..folder import BRIDGE_TOKEN, TOKEN, announce, claim, token
 from ..home import Home
 from ..live.engine import Engine
 from ..live.messages import Message, Snapshot
+from ..live.sounds import closed_microphones
 from .api import make_app
 from .bridges import Bridges
 from .discovery import offer_to_home_assistant
@@ -30,7 +31,8 @@ def bridges_of(engine: Engine) -> Bridges:
     def follow_privacy(message: Message) -> None:
         if isinstance(message, Snapshot):
             outline = engine.board.outline
-            bridges.rest(outline.privacy.resting(outline.settings.devices, outline.sensors))
+            resting = outline.privacy.resting(outline.settings.devices, outline.sensors)
+            bridges.rest(resting | closed_microphones(outline.settings))
 
     bridges = Bridges(engine.receive_frames)
     bridges.configure(engine.board.outline.settings.devices)
