@@ -1,9 +1,11 @@
-"""Which rooms and entities to suggest learning from."""
+"""Which rooms and entities to suggest learning from, and how to read them."""
 
 import re
+from contextlib import suppress
 
-from homeassistant.const import ATTR_DEVICE_CLASS, ATTR_UNIT_OF_MEASUREMENT, Platform
-from homeassistant.core import HomeAssistant
+from homeassistant.components.sensor.const import UNIT_CONVERTERS
+from homeassistant.const import ATTR_DEVICE_CLASS, ATTR_FRIENDLY_NAME, ATTR_UNIT_OF_MEASUREMENT, Platform
+from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
@@ -13,8 +15,12 @@ from .models import EntitySetting
 
 _OPENINGS = {"door", "garage_door", "opening", "window"}
 _PRESENCE = {"motion", "occupancy", "presence"}
+_METERS = {"power", "current", "apparent_power", "running"}
+_LONGEST_TEXT = 255
 
-# Lights and switches are left out: automations drive them, so they would tell the engine its own output.
+SWITCHED = {"light", "switch", "fan", "media_player", "remote", "humidifier", "climate", "input_boolean"}
+
+# Lights and switches are not suggested: most are run by timers and motion sensors, and add nothing to those.
 TELLING_CLASSES: dict[str, set[str]] = {
     Platform.BINARY_SENSOR: {*_OPENINGS, *_PRESENCE, "moving", "power", "running", "sound", "vibration"},
     Platform.SENSOR: {"distance", "humidity", "power", "sound_pressure", "speed", "volume_flow_rate"},
@@ -49,13 +55,45 @@ def own_entities(hass: HomeAssistant) -> list[str]:
 
 def describe_input(hass: HomeAssistant, entity_id: str, room_id: str) -> EntitySetting:
     """An entity as the engine wants it. The registry stands in while the entity has no state."""
-    device_class = unit = None
+    device_class = unit = name = None
     if state := hass.states.get(entity_id):
         device_class = state.attributes.get(ATTR_DEVICE_CLASS)
-        unit = state.attributes.get(ATTR_UNIT_OF_MEASUREMENT)
+        unit, name = state.attributes.get(ATTR_UNIT_OF_MEASUREMENT), state.attributes.get(ATTR_FRIENDLY_NAME)
     elif entity := er.async_get(hass).async_get(entity_id):
         device_class, unit = _device_class(entity), entity.unit_of_measurement
-    return EntitySetting(id=entity_id, room=room_id, device_class=device_class or "", unit=unit or "")
+    device_class, unit, name = (str(text or "")[:_LONGEST_TEXT] for text in (device_class, unit, name))
+    return EntitySetting(id=entity_id, room=room_id, device_class=device_class, unit=unit, name=name)
+
+
+def reading(state: State, unit: str) -> str:
+    """The state in the unit that the engine was told of, which the user may since have changed."""
+    if unit and (its := state.attributes.get(ATTR_UNIT_OF_MEASUREMENT)) and its != unit:
+        for converter in UNIT_CONVERTERS.values():
+            if {its, unit} <= converter.VALID_UNITS:
+                with suppress(ValueError):
+                    return f"{converter.convert(float(state.state), its, unit):.12g}"
+    return state.state
+
+
+def meters_of(hass: HomeAssistant, entity_id: str) -> list[str]:
+    """What measures the power that this entity switches. On a strip, that is told by their ids."""
+    registry = er.async_get(hass)
+    if not (entity := registry.async_get(entity_id)) or not entity.device_id:
+        return []
+    siblings = er.async_entries_for_device(registry, entity.device_id)
+    outlets = [one for one in siblings if one.domain in SWITCHED and not one.entity_category] or [entity]
+    return [
+        meter.entity_id
+        for meter in siblings
+        if meter.domain in TELLING_CLASSES
+        and _device_class(meter) in _METERS
+        and _likeness(meter, entity) >= max(_likeness(meter, outlet) for outlet in outlets)
+    ]
+
+
+def _likeness(one: er.RegistryEntry, other: er.RegistryEntry) -> int:
+    words, others = (set(entity.entity_id.partition(".")[2].split("_")) for entity in (one, other))
+    return len(words & others)
 
 
 def _tells_of_people(entity: er.RegistryEntry) -> bool:

@@ -1,6 +1,7 @@
 """The steps that edit the engine's settings, shared by the config flow and the options flow."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
@@ -31,11 +32,13 @@ type UserInput = dict[str, Any] | None
 class SettingsFlow(ConfigEntryBaseFlow):
     """Three parts, which start at `rooms`, `tier` and `granularity`. Nothing is saved until the end."""
 
+    _options: Mapping[str, Any] = {}
     _client: EngineClient
     _saved: Settings
     _draft: Settings
     _parts_left: list[Callable[[], Awaitable[ConfigFlowResult]]]
     _rooms_left: list[RoomSetting]
+    _suggested: dict[str, list[str]]
     _catalogue: DeviceCatalogue
     _offer: str
 
@@ -53,13 +56,17 @@ class SettingsFlow(ConfigEntryBaseFlow):
         areas = sorted(ar.async_get(self.hass).async_list_areas(), key=lambda area: area.name)
         names = {room["id"]: room["name"] for room in self._saved["rooms"]} | {a.id: a.name for a in areas}
         if user_input is None:
+            try:
+                self._suggested = await self._async_suggest()
+            except EngineError as error:
+                return self._abort_for(error)
             ticked = [room["id"] for room in self._saved["rooms"]] or self._suggested_rooms(areas)
             return self._form("rooms", {probatio.Required("rooms", default=ticked): checkboxes(names)})
         chosen = user_input["rooms"]
         unticked = {room["id"] for room in self._saved["rooms"]}.difference(chosen)
         self._draft["rooms"] = [RoomSetting(id=room_id, name=names[room_id]) for room_id in chosen]
         self._draft["devices"] = [device for device in self._saved["devices"] if device["room"] not in unticked]
-        self._draft["entities"] = []
+        self._draft["entities"] = [entity for entity in self._saved["entities"] if not entity["room"]]
         self._rooms_left = list(self._draft["rooms"])
         return await self.async_step_entities()
 
@@ -146,14 +153,25 @@ class SettingsFlow(ConfigEntryBaseFlow):
         step = self._parts_left.pop(0) if self._parts_left else self.async_step_save
         return await step()
 
+    async def _async_suggest(self) -> dict[str, list[str]]:
+        """By area. The engine knows which of the right kinds still say nothing of people, such as solar power."""
+        by_area = suggested_inputs(self.hass)
+        described = [describe_input(self.hass, entity_id, area) for area, ids in by_area.items() for entity_id in ids]
+        useless = await self._client.request("POST", "inputs/useless", dict, described)
+        return {area: [entity_id for entity_id in ids if entity_id not in useless] for area, ids in by_area.items()}
+
     def _suggested_rooms(self, areas: list[ar.AreaEntry]) -> list[str]:
-        with_inputs = suggested_inputs(self.hass)
-        return [area.id for area in areas if area.id in with_inputs and not is_private(area)]
+        return [area.id for area in areas if self._suggested.get(area.id) and not is_private(area)]
 
     def _inputs_of(self, room_id: str) -> list[str]:
         if any(room["id"] == room_id for room in self._saved["rooms"]):
             return [entity["id"] for entity in self._saved["entities"] if entity["room"] == room_id]
-        return suggested_inputs(self.hass).get(room_id, [])
+        return self._suggested.get(room_id, [])
+
+    def _learned_from(self) -> str:
+        """Each room, with its number of sensors."""
+        counts = Counter(one["room"] for one in (*self._saved["entities"], *self._saved["devices"]))
+        return ", ".join(f"{room['name']} ({counts[room['id']]})" for room in self._saved["rooms"]) or "-"
 
     def _add_inputs(self, room_id: str, entity_ids: list[str]) -> None:
         saved = {entity["id"]: entity for entity in self._saved["entities"]}

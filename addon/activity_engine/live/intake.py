@@ -83,8 +83,8 @@ class Intake:
     def recall(self, past: History, saved: float) -> None:
         """Take the stored states, which have grown, in place of those that were handed over by that time."""
         for entity, stored in past.states.items():
-            log, live = stored[stored.t <= saved], self.history.states.get(entity)
-            since = live[live.t > saved] if live else None
+            cut, live = min(saved, self._unsaved_from.get(entity, saved)), self.history.states.get(entity)
+            log, since = stored[stored.t < cut], live[live.t >= cut] if live else None
             if log:
                 self.history.states[entity] = log.then(since) if since else log
 

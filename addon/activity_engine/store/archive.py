@@ -16,6 +16,7 @@ from .database import Database
 
 _MINUTE = 60
 _DAY = 86_400
+_SEAM = 0.01  # Times are rounded on the wire, so spans that meet may not quite touch.
 _MOST_ANSWERED_MINUTES = 1500
 _SIZE_PRAGMAS = "page_count", "freelist_count", "page_size"
 
@@ -79,7 +80,7 @@ class Archive:
 
     def watched(self, entity: str) -> Spans:
         rows = self._sql.execute("SELECT start, end FROM watches WHERE entity = ? ORDER BY start", (entity,))
-        return Spans.merged(*np.array(rows.fetchall()).reshape(-1, 2).T)
+        return Spans.merged(*np.array(rows.fetchall()).reshape(-1, 2).T, gap=_SEAM)
 
     def prune(self, cap: int) -> None:
         """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
