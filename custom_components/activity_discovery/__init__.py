@@ -8,6 +8,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.typing import ConfigType
 
+from .asker import Asker
 from .blueprint_copies import async_copy_blueprints
 from .care.actions import async_setup_care_actions
 from .care.notifier import Notifier
@@ -45,6 +46,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: HomeEntry) -> bool:
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     StillForwarder(coordinator).start()
     async_remind(coordinator)
+    await Asker(hass, entry).async_start()
     await Notifier(hass, entry).async_start()
     entry.async_create_background_task(hass, coordinator.async_stay_connected(), "follow the engine")
     return True

@@ -7,7 +7,7 @@ from typing import override
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import CONF_TOKEN, CONF_URL, EVENT_CORE_CONFIG_UPDATE
-from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback, valid_entity_id
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ConfigEntryAuthFailed
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import issue_registry as ir
@@ -22,8 +22,9 @@ from .care.models import CareChange
 from .client import EngineClient, Stream
 from .const import DOMAIN, LOGGER, TITLE
 from .errors import EngineError, OtherHomeError, VersionError, WrongTokenError
-from .forwarder import async_forward_states
+from .forwarder import Forwarder
 from .models import Episode, Info, Message, RoomChange, Settings, Snapshot
+from .upkeep import Upkeep
 
 type HomeEntry = ConfigEntry[HomeCoordinator]
 
@@ -34,13 +35,6 @@ RETRY_SECONDS = 2
 
 def client_for(hass: HomeAssistant, connection: Mapping[str, str]) -> EngineClient:
     return EngineClient(async_get_clientsession(hass), connection[CONF_URL], connection[CONF_TOKEN])
-
-
-def _inputs_of(settings: Settings) -> list[str]:
-    """Those that are learned from or watched, and their batteries. Care also lists sensors that are not entities."""
-    sensors = (*settings["entities"], *settings.get("care", {}).get("sensors", ()))
-    ids = (str(sensor.get(field)) for sensor in sensors for field in ("id", "battery"))
-    return list(dict.fromkeys(filter(valid_entity_id, ids)))
 
 
 class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
@@ -59,8 +53,7 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         self.settings: Settings | None = None
         self.episodes = SignalType[Episode](f"{DOMAIN} episodes {entry.entry_id}")
         self._stream: Stream | None = None
-        self._stop_forwarding: CALLBACK_TYPE = lambda: None
-        self._forwarded: list[str] | None = None
+        self._forwarder, self._upkeep = Forwarder(hass, entry, self.client), Upkeep(hass)
         self._grace_ends = 0.0
 
     @property
@@ -71,7 +64,9 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         """Goes ahead without the engine, since its absence is an alert that somebody must give."""
         self._register_engine()
         await self.alerts.async_load()
+        await self._forwarder.echoes.async_start()
         await self.async_refresh()
+        self._upkeep.listen(self.config_entry, self._async_catch_up)
         self.config_entry.async_on_unload(self.hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, self._async_catch_up))
 
     def identifier(self, *parts: str) -> str:
@@ -81,11 +76,9 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
     @callback
     def forward_inputs(self, settings: Settings) -> None:
         """Send the states of the entities in these settings, in place of any others."""
-        self.settings, inputs = settings, _inputs_of(settings)
-        if self._stream and inputs != self._forwarded:
-            self._stop_forwarding()
-            self._forwarded = inputs
-            self._stop_forwarding = async_forward_states(self.hass, self.config_entry, self._stream, inputs)
+        self.settings = settings
+        if self._stream:
+            self._forwarder.forward(self._stream, settings)
 
     async def async_stay_connected(self) -> None:
         """Follow the stream, and reconnect whenever it ends. A refused token is not tried again."""
@@ -144,10 +137,9 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         return await self._stream.snapshot()
 
     async def _async_settings(self) -> Settings:
-        """The engine's, once it has the home's clock and language."""
-        settings, config = await self.client.settings(), self.hass.config
-        local = {"time_zone": config.time_zone, "language": config.language}
-        return settings if local.items() <= settings.items() else await self.client.change_settings(local)
+        """The engine's, once it has the home's clock, language and latest names."""
+        settings = await self.client.settings()
+        return await self.client.change_settings(changes) if (changes := self._upkeep.changes(settings)) else settings
 
     async def _async_catch_up(self, _: object = None) -> None:
         """Settings may be changed from either side, or in the engine's panel. Reconnecting catches up too."""
@@ -167,9 +159,8 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         await self._async_disconnect()
 
     async def _async_disconnect(self) -> None:
-        stream, self._stream, self._forwarded = self._stream, None, None
-        self._stop_forwarding()
-        self._stop_forwarding = lambda: None
+        stream, self._stream = self._stream, None
+        self._forwarder.stop()
         if stream:
             await stream.close()
 

@@ -10,7 +10,7 @@ from homeassistant.helpers.storage import Store
 
 from .const import DOMAIN, LOGGER
 
-Subject = Literal["alerts", "cases", "delivered"]
+Subject = Literal["alerts", "cases", "delivered", "echoes", "questions"]
 
 
 class Memory:

@@ -135,6 +135,9 @@ class EntitySetting(TypedDict):
     room: str
     device_class: str | None
     unit: str | None
+    name: NotRequired[str]
+    key: NotRequired[str]
+    area: NotRequired[str]
 
 
 class DeviceSetting(TypedDict):
