@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from sensor_bridge.frames import Modality
+
 from .care import ACTIVITY, DAYS_KEPT, CareSettings, Day, Memory, Setup, recall, sources_of
 from .home import Home, Outline
 from .learning import read_cache
 from .recogniser import RoomModel
+from .recording import Sensor
 from .tree import Kind
 
 _MEMORY = "care"
@@ -32,13 +35,17 @@ def setup_of(outline: Outline, models: Mapping[str, RoomModel], care: CareSettin
     sources = sources_of(sensors, care.sensors)
     taught = [room for room, model in models.items() if model.recogniser]
     nodes = [node for room in taught for node in outline.tree.of(room, Kind.ACTIVITY) if not node.merged_into]
+
+    def is_heard(sensor: Sensor) -> bool:
+        return sensor.id not in privacy.unused and (outline.settings.listening or sensor.modality is not Modality.SOUND)
+
     return Setup(
         sources,
         care.limits,
         outline.settings.time_zone,
         care.rooms | outline.rooms | {ACTIVITY + node.id: node.name for node in nodes},
         frozenset(one.place for one in sources if privacy.is_paused(one.place)),
-        frozenset(one.id for one in sources if one.id in privacy.unused and not one.is_entity),
+        frozenset(one.id for one in sources if not one.is_entity and not is_heard(one)),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import dropwhile
-from statistics import median_low
+from statistics import median
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -52,8 +52,9 @@ class Habit(NamedTuple):
     what: str
     part: int
     earliest: int
-    typical: int
     by: int
+    leeway: float
+    """Minutes: the looser the habit and the fewer its days, the more."""
 
 
 class Habits:
@@ -83,4 +84,5 @@ def _habits_of(what: str, days: Sequence[Day]) -> Iterator[Habit]:
     for part in PARTS:
         minutes = [minute for day in days if (minute := day.first(what, part)) is not None]
         if len(days) - len(minutes) <= len(days) // 20 and (latest := -(-max(minutes) // 10) * 10) > by:
-            yield Habit(what, part, min(minutes), median_low(minutes), by := latest)
+            by = latest
+            yield Habit(what, part, min(minutes), by, (by - median(minutes)) * 2 * ENOUGH_DAYS / len(minutes))

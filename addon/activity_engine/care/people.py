@@ -44,7 +44,7 @@ class People:
         self.rooms = {room for _, room in self.senses.values()}
         self._holding: dict[str, set[str]] = {room: set() for room in self.rooms}
         self.in_bed: set[str] = set()
-        self.has_exit = any(sense is Sense.EXIT for sense, _ in self.senses.values())
+        self.has_exit, self._has_bed = bool(setup.sensing(Sense.EXIT)), bool(setup.sensing(Sense.BED))
 
     def can_see(self, room: str) -> bool:
         return not self._setup.watchful.isdisjoint(self._setup.around(room))
@@ -87,7 +87,9 @@ class People:
             signs.up_since = t
         else:
             if t - signs.stirred > SETTLED or self.in_bed:
-                signs.up_since, signs.rested = t, t - signs.stirred if signs.stirred and signs.arrived < t else 0
+                # Where there is a bed to tell, a quiet hour elsewhere was the television.
+                slept = signs.up_since > signs.stirred if self._has_bed else signs.stirred and signs.arrived < t
+                signs.up_since, signs.rested = t, t - signs.stirred if slept else 0
             signs.stirred = signs.near[room] = t
         if room != signs.room or sense is Sense.EXIT:
             signs.entered, signs.lull = t, 0

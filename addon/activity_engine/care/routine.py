@@ -9,6 +9,7 @@ from .alert import Concern, Values
 from .clock import HOUR, MINUTE
 from .diary import DAYS_KEPT, OUTING, STILLNESS, Day, Habit, Habits
 from .people import SETTLED, People
+from .sensors import Sense
 from .setup import ACTIVITY, Setup
 
 _LIE_IN = 4 * HOUR  # After the night's end, sleep is still the likeliest reason for stillness.
@@ -101,14 +102,15 @@ class Routine:
     def kept_habits(self) -> Iterator[tuple[Habit, float]]:
         """Those that can be seen to be missed before nightfall, and when each counts as missed today."""
         setup, dusk = self._setup, self._clock.day(self._tomorrow - 1).dusk
-        # Being in a room stands in for eating and washing, and for nothing else.
-        rooms = {room for room in self._people.rooms if setup.is_kitchen(room) or setup.is_bathroom(room)}
+        rooms = self._people.rooms - {one.place for one in setup.sensing(Sense.EXIT)}
         for habit in self.habits.daily:
-            if habit.what in (setup.names if habit.what.startswith(ACTIVITY) else rooms):
-                # The looser the habit, the longer the wait.
-                due = self._clock.at(self.today.date, habit.by) + max(self._late, (habit.by - habit.typical) * MINUTE)
-                if due <= dusk:
-                    yield habit, due
+            what, late = habit.what, self._clock.at(self.today.date, habit.by) + self._late
+            # Being in a kitchen or a bathroom stands in for eating and washing. Other rooms have all day.
+            timed = (
+                what in setup.names if what.startswith(ACTIVITY) else setup.is_kitchen(what) or setup.is_bathroom(what)
+            )
+            if late <= dusk and (what in rooms or (timed and what.startswith(ACTIVITY))):
+                yield habit, min(dusk, late + habit.leeway * MINUTE) if timed else dusk
 
     def still(self, _: float) -> Iterator[Concern]:
         if not self._people.out_since:

@@ -71,6 +71,10 @@ class Watch:
             raise InputError(f"this alert can be snoozed for at most {longest} minutes")
         self.memory.standings[id].snoozed_until = now + minutes * MINUTE if minutes else None
 
+    def set_away(self, away: bool, now: float) -> None:
+        modes = self.memory.modes
+        modes.away_since, modes.lived_hours_then = now if away else None, self.memory.signs.lived_hours
+
     def reconsider(self) -> None:
         """After a person has changed something in the memory."""
         self._wake = self.memory.now

@@ -84,9 +84,7 @@ class _Routes:
 
     async def away(self, request: web.Request) -> web.Response:
         away = (await read_json(request, Away)).away
-        memory = self._care.watch.memory
-        memory.modes.away_since = time.time() if away else None
-        memory.modes.lived_hours_then = memory.signs.lived_hours
+        self._care.watch.set_away(away, time.time())
         return await self._commit()
 
     async def visitor(self, request: web.Request) -> web.Response:
