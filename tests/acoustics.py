@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import soundfile
 from scipy import signal
 
 RATE = 16_000
@@ -31,6 +32,10 @@ def clips(shared):
             rows = [row for row in csv.DictReader(file) if row["activity"] != "ambiguous"]
         found += [Clip(table.parent / row["file"], row["class"], row["activity"], row["source_id"]) for row in rows]
     return found
+
+
+def frying(shared):
+    return soundfile.read(next(clip.path for clip in clips(shared) if clip.activity == "frying_food"))[0]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames, Modality
 from sensor_bridge.sound.ear import FRAME_SECONDS, Ear
+from sensor_bridge.sound.hush import without_standard_error
 from sensor_bridge.sound.yamnet import Yamnet
 
 _BLOCK_SECONDS, _LARGEST_BLOCK = 10, 1_000_000
@@ -17,18 +18,16 @@ def score_file(path: Path, model: Yamnet) -> Frames:
     import soundfile
 
     try:
-        with path.open("rb") as raw:
-            if not raw.peek(1):
-                raise InputError(f"{path}: the file is empty")
-            with soundfile.SoundFile(raw.fileno(), closefd=False) as file:
-                ear, parts = Ear(model, file.samplerate), []
-                size = min(_BLOCK_SECONDS * file.samplerate, _LARGEST_BLOCK // file.channels)
-                while len(block := file.read(size, "float32", always_2d=True)):
-                    parts.append(ear.hear(_mono(block)))
+        with without_standard_error(), path.open("rb") as raw, soundfile.SoundFile(raw.fileno(), closefd=False) as file:
+            ear, parts = Ear(model, file.samplerate), []
+            size = min(_BLOCK_SECONDS * file.samplerate, _LARGEST_BLOCK // file.channels)
+            while len(block := file.read(size, "float32", always_2d=True)):
+                parts.append(ear.hear(_mono(block)))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except soundfile.LibsndfileError as error:
-        raise InputError(f"{path}: not readable as WAV, FLAC, Ogg or MP3 ({error.error_string})") from error
+        cause = f"not readable as WAV, FLAC, Ogg or MP3 ({error.error_string.rstrip('.')})"
+        raise InputError(f"{path}: {cause if path.stat().st_size else 'the file is empty'}") from error
     if not parts:
         raise InputError(f"{path}: holds no audio")
     scores = np.concatenate([*parts, ear.hear(np.empty(0), last=True)])

@@ -5,6 +5,7 @@ import struct
 import numpy as np
 
 from sensor_bridge.models import ModelFile
+from sensor_bridge.sound.hush import without_standard_error
 
 RATE = 16_000
 WINDOW_SAMPLES = 15_600
@@ -27,7 +28,8 @@ class Yamnet:
         model = bytearray(MODEL.find().read_bytes())
         struct.pack_into("<i", model, _OUTPUT_FIELD, _LOGITS)
         self._network = Interpreter(model_content=bytes(model), num_threads=1)
-        self._network.allocate_tensors()
+        with without_standard_error():
+            self._network.allocate_tensors()
         self._input = self._network.get_input_details()[0]["index"]
         self._scale, self._zero = self._network.get_output_details()[0]["quantization"]
 

@@ -54,13 +54,13 @@ ACTIVITIES = {
         rivals=(Tag.RAIN_ON_SURFACE, Tag.RAINDROP, Tag.TOILET_FLUSH, *_TAP),
     ),
     "chopping_food": Sound(
-        faint=0.015, threshold=0.08, seconds=6, hold=15,
+        faint=0.015, threshold=0.07, seconds=6, hold=15,
         own=(Tag.CHOPPING,), near=(Tag.CHOP,),
         hints=(Tag.WOOD, Tag.KNOCK, Tag.TAP, Tag.HAMMER, Tag.WHACK, Tag.DISHES, Tag.CUTLERY),
         rivals=(*_FURNITURE, *_CLOCK, *_EATING, Tag.COMPUTER_KEYBOARD, Tag.COIN, Tag.CHINK, Tag.CRUMPLING),
     ),
     "squeezing_juice": Sound(
-        faint=0.02, threshold=0.02, seconds=5, hold=6,
+        faint=0.02, threshold=0.018, seconds=5, hold=6,
         own=(Tag.BLENDER,), hints=(Tag.POWER_TOOL, Tag.DRILL, Tag.TOOLS, Tag.SEWING_MACHINE, Tag.GEARS),
         rivals=(*_CLOCK, *_FURNITURE, Tag.WOOD),
     ),
@@ -78,12 +78,12 @@ ACTIVITIES = {
         own=_TAP, hints=(Tag.WATER, Tag.FILL, Tag.POUR, Tag.TRICKLE), rivals=(*_RAIN, Tag.TOILET_FLUSH),
     ),
     "boiling_water": Sound(
-        faint=0.03, threshold=0.06, seconds=15, hold=20,
+        faint=0.03, threshold=0.05, seconds=15, hold=20,
         own=(Tag.BOILING,), near=(Tag.STEAM_WHISTLE,), hints=(Tag.STEAM, Tag.GURGLING, Tag.LIQUID),
         rivals=(*_RAIN, *_FIRE, Tag.SPRAY, Tag.STREAM),
     ),
     "microwave": Sound(
-        faint=0.05, threshold=0.045, seconds=10, hold=10,
+        faint=0.05, threshold=0.04, seconds=10, hold=10,
         own=(Tag.MICROWAVE_OVEN,), hints=(Tag.HUM, Tag.MAINS_HUM, Tag.MECHANICAL_FAN, Tag.BEEP), rivals=_DRAUGHT,
     ),
     "strolling": Sound(
@@ -101,7 +101,7 @@ ACTIVITIES = {
         rivals=(Tag.BABY_CRY, Tag.DOG),
     ),
     "music": Sound(
-        faint=0.7, threshold=0.45, seconds=10, hold=15,
+        faint=0.7, threshold=0.4, seconds=10, hold=15,
         own=(Tag.MUSIC,), near=(Tag.MUSICAL_INSTRUMENT, Tag.PIANO, Tag.SINGING),
     ),
 }

@@ -12,7 +12,7 @@ KEYS = list(ACTIVITIES)
 
 _NEAR, _HINT = 0.3, 0.1
 _UNMISTAKABLE = 20.0  # Times its faint evidence: beyond that, one sound casts no more doubt on others.
-_FEWEST_FRAMES = 3
+_WARM_UP = 5.0  # Seconds.
 
 
 def _column(weights: Mapping[tuple[Tag, ...], float]) -> np.ndarray:
@@ -44,8 +44,9 @@ def strengths(scores: np.ndarray) -> np.ndarray:
 
 
 def trailing_mean(t: np.ndarray, values: np.ndarray, seconds: np.ndarray | float) -> np.ndarray:
-    """Each column's mean over its seconds up to each frame. A frame or two alone count for less."""
+    """Each column's mean over its seconds up to each frame. The first few frames after a gap count for less."""
     totals = np.cumsum(np.vstack([np.zeros(values.shape[1]), values]), axis=0)
     first = np.searchsorted(t, t[:, None] - np.reshape(seconds, (1, -1)), "right")
     counts = np.arange(1, len(t) + 1)[:, None] - first
-    return np.asarray((totals[1:] - np.take_along_axis(totals, first, axis=0)) / counts.clip(_FEWEST_FRAMES))
+    covered = (t[:, None] - t[first] + 1) / np.minimum(seconds, _WARM_UP)
+    return np.asarray((totals[1:] - np.take_along_axis(totals, first, axis=0)) / counts * covered.clip(max=1))
