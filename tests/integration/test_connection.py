@@ -44,6 +44,7 @@ def other_release(stack):
             return reply
 
         settings = {"tier": "existing", "granularity": 0.3, "rooms": [], "entities": [], "devices": []}
+        settings["care"] = {"sensors": []}
         app = web.Application()
         app.router.add_get("/api/info", giving({"home": "h", "version": "9.0", "protocols": protocols}))
         app.router.add_route("*", "/api/settings", giving(settings))

@@ -17,7 +17,7 @@ from ..settings_flow import SettingsFlow, UserInput
 from ..texts import async_load_texts, say
 from .client import CareClient, Watched
 from .coverage import async_describe_coverage
-from .forms import ROUTINE_LIMITS, Fields, flaw_in, limit_fields, plan_fields, sensor_fields
+from .forms import Fields, flaw_in, limit_fields, limits_from, plan_fields, sensor_fields
 from .plan import OPTION, read_plan
 from .upkeep import async_beat
 from .watched import APPLIANCES, PEOPLE, ROLES, candidates, describe, role_of, room_names, shows_people
@@ -97,8 +97,7 @@ class CareFlow(SettingsFlow):
         fields = limit_fields(self._saved["care"]["limits"])
         if user_input is None:
             return self._form("limits", fields)
-        limits = user_input | {name: user_input[name] or None for name in ROUTINE_LIMITS}
-        self._draft["care"] = self._care | {"limits": self._care["limits"] | limits}
+        self._draft["care"] = self._care | {"limits": self._care["limits"] | limits_from(user_input)}
         try:
             await CareClient(self._client).coverage(self._care)  # Lets the engine object while the form is open.
         except EngineError as error:

@@ -6,6 +6,7 @@ from typing import Any
 import probatio
 from homeassistant.const import PERCENTAGE, Platform, UnitOfTime
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import selector
 
 from ..delivery import is_speaker, targets
@@ -15,7 +16,7 @@ from .plan import Plan
 type Fields = dict[probatio.Marker, Any]
 
 STAGES = ("home", "caregiver", "second")
-ROUTINE_LIMITS = (
+_ROUTINE_LIMITS = (
     "still_hours",
     "stay_hours",
     "bathroom_minutes",
@@ -35,13 +36,19 @@ _FIXED_LIMITS = (
     "offline_minutes",
     "battery_percent",
 )
+_NIGHT = ("night_starts", "night_ends")
 _SCALES = {"minutes": (UnitOfTime.MINUTES, 1440), "hours": (UnitOfTime.HOURS, 168), "percent": (PERCENTAGE, 100)}
 
 
 def limit_fields(limits: Mapping[str, Any]) -> Fields:
-    numbers = {name: (limits[name] or 0, _amount(name, 0)) for name in (*_FIXED_LIMITS, *ROUTINE_LIMITS)}
-    times = {name: (limits[name], selector.TimeSelector()) for name in ("night_starts", "night_ends")}
+    numbers = {name: (limits[name] or 0, _amount(name, 0)) for name in (*_FIXED_LIMITS, *_ROUTINE_LIMITS)}
+    times = {name: (limits[name], selector.TimeSelector()) for name in _NIGHT}
     return {probatio.Required(name, default=value): field for name, (value, field) in (numbers | times).items()}
+
+
+def limits_from(entered: Mapping[str, Any]) -> dict[str, Any]:
+    times = {name: cv.time(entered[name]).isoformat() for name in _NIGHT}
+    return {**entered, **times} | {name: entered[name] or None for name in _ROUTINE_LIMITS}
 
 
 def sensor_fields(*, is_appliance: bool) -> Fields:

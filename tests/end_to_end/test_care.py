@@ -1,0 +1,83 @@
+"""A real `hass` and a real engine, from a forgotten hob to the caregiver's phone."""
+
+from datetime import UTC, datetime
+
+from scripts.rig.engine import Engine
+from scripts.rig.home_assistant import HomeAssistant
+from scripts.rig.processes import until
+from tests.integration.kitchen import COOKING, DEVICE_CLASSES, HOB, MOTION, QUIET
+from tests.integration.phones import PushService, button
+
+ALERT = "binary_sensor.kitchen_stove_left_on"
+FORGOTTEN = COOKING | {MOTION: "off"}
+
+
+async def report(hass, states):
+    for entity_id, state in states.items():
+        attributes = {"device_class": DEVICE_CLASSES[entity_id]}
+        await hass.request("POST", f"states/{entity_id}", {"state": state, "attributes": attributes})
+
+
+async def configure(hass, part, entered):
+    (entry,) = await hass.request("GET", "config/config_entries/entry?domain=activity_discovery")
+    path = "config/config_entries/options/flow"
+    flow = await hass.request("POST", path, {"handler": entry["entry_id"]})
+    await hass.request("POST", f"{path}/{flow['flow_id']}", {"next_step_id": part})
+    assert (await hass.request("POST", f"{path}/{flow['flow_id']}", entered))["type"] == "create_entry"
+
+
+async def test_a_forgotten_hob_reaches_the_caregiver_though_both_sides_restart(tmp_path):
+    engine = Engine(tmp_path / "engine")
+    hass = HomeAssistant(tmp_path / "home-assistant", {"mobile_app": None})
+
+    async with PushService().open() as phones:
+        async with engine.serving(), hass.started():
+            await hass.request("POST", "mobile_app/registrations", phones.registration("near"))
+            await until(lambda: has_phone(hass), "the phone's action")
+            await report(hass, QUIET)
+            forms = {
+                "user": engine.connection,
+                "rooms": {"rooms": ["kitchen"]},
+                "entities": {"entities": [MOTION, HOB]},
+                "roles": {"stove": [HOB]},
+                "notifications": {"caregiver": ["notify.mobile_app_near"]},
+            }
+            await hass.set_up_integration(forms)
+            await hass.wait_for_state(ALERT, "off")
+            await configure(hass, "limits", {"stove_minutes": 0.05})
+
+            # The internet is down too, so that the notification is owed when everything stops.
+            phones.is_down = True
+            await report(hass, COOKING)
+            await report(hass, FORGOTTEN)
+            since = (await hass.wait_for_state(ALERT, "on"))["attributes"]["since"]
+        stopped, phones.is_down = datetime.now(UTC), False
+
+        async with hass.started():
+            await report(hass, FORGOTTEN)
+            push = await phones.push("near", 1)
+            assert (push["title"], phones.sounds("near")) == ("Kitchen: Stove left on", ["critical"])
+            await hass.wait_for_state("binary_sensor.activity_discovery_engine_unreachable", "on")
+
+            async with engine.serving():
+                await hass.wait_for_state("binary_sensor.activity_discovery_engine_unreachable", "off")
+                alert = await hass.wait_for_state(ALERT, "on")
+                assert alert["attributes"]["since"] == since
+                assert datetime.fromisoformat(since) < stopped
+
+                await hass.request("POST", "events/mobile_app_notification_action", button(push, "I'm on it"))
+                await until(lambda: is_last(phones, "Acknowledged by Demo."), "the acknowledgement")
+                await report(hass, QUIET)
+                await hass.wait_for_state(ALERT, "off")
+                await until(lambda: is_last(phones, "clear_notification"), "the notification to be cleared")
+
+    assert phones.sounds("near").count("critical") == 1
+    assert len({push["data"]["tag"] for push in phones.pushes["near"]}) == 1
+
+
+async def has_phone(hass):
+    return any("mobile_app_near" in domain["services"] for domain in await hass.request("GET", "services"))
+
+
+async def is_last(phones, message):
+    return phones.pushes["near"][-1]["message"].startswith(message)

@@ -1,0 +1,184 @@
+"""The engine's own alerts, on limits of a second or so."""
+
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.entity_component import async_update_entity
+from homeassistant.helpers.template import Template
+from pytest_homeassistant_custom_component.common import async_capture_events
+
+from custom_components.activity_discovery import coordinator
+from custom_components.activity_discovery.care.escalation import MOST_REMINDERS
+from custom_components.activity_discovery.care.journal import ALERT_EVENT
+from tests.integration.family import FAR, NEAR, SMS, TABLET, described, settle
+from tests.integration.helpers import Relay, act, add_entry, eventually, set_states, wait_for_state
+from tests.integration.kitchen import COOKING, HOB, MOTION, QUIET
+
+STOVE, AWAY = "binary_sensor.kitchen_stove_left_on", "switch.activity_discovery_away_mode"
+VISITOR, LAST_SIGN = "switch.activity_discovery_visitor_pause", "sensor.activity_discovery_last_sign_of_life"
+HOB_SENSOR = {"id": HOB, "room": "kitchen", "device_class": "power", "unit": "W", "role": "stove"}
+(DASHBOARD,) = re.findall(r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/caregivers.md").read_text(), re.S)
+
+
+@pytest.fixture
+async def relay(new_engine, stack):
+    return await stack.enter_async_context(Relay(new_engine.port).open())
+
+
+@pytest.fixture
+async def entry(hass, kitchen, family, new_engine, relay, monkeypatch):
+    """A home in which nothing has been learned, and the hob is watched."""
+    monkeypatch.setattr(coordinator, "GRACE_SECONDS", 0)
+    entry = await add_entry(hass, new_engine.connection | {"url": relay.url})
+    assert hass.states.get(STOVE) is None
+    await watch(entry, HOB_SENSOR)
+    await wait_for_state(hass, STOVE, "off", device_class="problem", friendly_name="Kitchen Stove left on")
+    return entry
+
+
+async def watch(entry, *sensors):
+    await entry.runtime_data.client.change_settings({"care": {"sensors": sensors, "limits": {"stove_minutes": 0.01}}})
+
+
+async def forget_the_hob(hass):
+    set_states(hass, COOKING)
+    set_states(hass, {MOTION: "off"})
+    return await wait_for_state(hass, STOVE, "on")
+
+
+async def switch(hass, entity_id, state):
+    await hass.services.async_call("switch", f"turn_{state}", {"entity_id": entity_id}, blocking=True)
+    return await wait_for_state(hass, entity_id, state)
+
+
+async def test_the_home_then_the_caregiver_then_the_second_contact_whatever_the_hour(hass, entry, family, clock):
+    always_quiet = {"quiet_from": "00:00:00", "quiet_until": "23:59:59"}
+    family.plan(entry, home=[TABLET], caregiver=[NEAR], second=[FAR, SMS], **always_quiet)
+    events = async_capture_events(hass, ALERT_EVENT)
+    await switch(hass, AWAY, "on")
+    await switch(hass, VISITOR, "on")
+
+    alert = await forget_the_hob(hass)
+    prompt = await family.push("tablet", 1)
+    assert prompt["message"] == "The stove is still on. Please go and check it."
+    assert [action["title"] for action in prompt["data"]["actions"]] == ["Snooze 1 h"]
+    assert family.sounds("near") == []
+
+    await clock.pass_on(minutes=2)
+    call = await family.push("near", 1)
+    assert (call["message"], call["data"]["channel"]) == (alert.attributes["reason"], "alarm_stream")
+    await clock.pass_on(minutes=9)
+    assert family.sounds("far") == []
+    await clock.pass_on(minutes=1)
+    await family.push("far", 1)
+    for _ in range(MOST_REMINDERS + 1):
+        await clock.pass_on(minutes=10)
+    assert (family.sounds("near"), len(family.texts)) == (["critical"] * (1 + MOST_REMINDERS), 1)
+
+    await family.press(call, "I'm on it")
+    await eventually(lambda: entry.runtime_data.data.care.alerts[0].acknowledged, "the engine to know")
+    set_states(hass, QUIET)
+    await eventually(lambda: family.texts[-1].startswith("Over since"), "the last text")
+    await eventually(lambda: {family.sounds(one)[-1] for one in ("tablet", "near", "far")} == {"cleared"}, "clearing")
+    assert family.sounds("tablet") == ["critical", "cleared"]
+
+    entries = described(hass, events)
+    assert {(one["name"], one["entity_id"]) for one in entries} == {("Kitchen: Stove left on", STOVE)}
+    messages = [one["message"] for one in entries]
+    assert messages[:2] == [f"came on. {call['message']}", f"was sent to {TABLET}"]
+    assert messages[-2:] == ["was acknowledged", "is over"]
+
+
+async def test_a_snooze_from_the_home_spares_the_caregiver_and_a_dead_speaker_does_not(hass, entry, family, relay):
+    family.plan(entry, home=[TABLET], caregiver=[NEAR])
+    await forget_the_hob(hass)
+    await family.press(await family.push("tablet", 1), "Snooze 1 h")
+    assert (await wait_for_state(hass, STOVE, "off")).attributes["snoozed_until"]
+    await family.push("tablet", 2)
+    assert (family.sounds("tablet"), family.sounds("near")) == (["critical", "cleared"], [])
+    with pytest.raises(ServiceValidationError, match="at most 240 minutes"):
+        await act(hass, "snooze", entity_id=STOVE, minutes=241)
+
+    family.plan(entry, home=["assist_satellite.unplugged"], caregiver=[NEAR], prompt_minutes=60.0)
+    await act(hass, "snooze", entity_id=STOVE, minutes=0)
+    call = await family.push("near", 1)
+
+    relay.cut()
+    await wait_for_state(hass, "binary_sensor.activity_discovery_no_sign_of_life", "unavailable")
+    await family.press(call, "Snooze 1 h")
+    assert hass.states.get(STOVE).state == "on"
+    await act(hass, "acknowledge", entity_id=STOVE)
+    relay.mend()
+    await wait_for_state(hass, "binary_sensor.activity_discovery_no_sign_of_life", "off")
+    assert hass.states.get(STOVE).attributes["acknowledged"]
+
+    await watch(entry)
+    await eventually(lambda: not er.async_get(hass).async_get(STOVE), "the entity to go")
+    await eventually(lambda: family.sounds("near")[-1] == "cleared", "clearing")
+    await watch(entry, HOB_SENSOR)
+    await wait_for_state(hass, STOVE, "on", "off")
+
+
+async def test_the_summary_comes_once_a_day_and_the_heartbeat_only_while_the_home_is_watched(
+    hass, entry, family, clock, relay
+):
+    await hass.config.async_set_time_zone("Europe/Berlin")
+    await clock.set("2027-03-28T01:58+01:00")
+    family.plan(entry, caregiver=[NEAR], summary_at="02:30:00", heartbeat=f"{family.service.url}/beat")
+    await clock.pass_on(minutes=1)
+    assert family.sounds("near") == []
+
+    await clock.pass_on(minutes=1)  # Half past two is skipped.
+    summary = await family.push("near", 1)
+    assert summary["title"] == "Today at home"
+    assert "no alerts" in summary["message"]
+    await hass.config_entries.async_reload(entry.entry_id)
+
+    await clock.set("2027-10-31T02:30+02:00")  # And here it comes twice.
+    await family.push("near", 2)
+    for time in ("02:10", "02:31"):
+        await clock.set(f"2027-10-31T{time}+01:00")
+    assert family.sounds("near") == ["normal", "normal"]
+
+    await eventually(lambda: family.service.beats, "a heartbeat")
+    relay.cut()
+    await wait_for_state(hass, STOVE, "unavailable")
+    await settle("keep_up")
+    beats = family.service.beats
+    await clock.pass_on(minutes=1)
+    assert family.service.beats == beats
+
+
+async def test_the_manuals_dashboard_works_for_a_caregiver_who_is_no_administrator(
+    hass, entry, hass_ws_client, hass_admin_user
+):
+    await forget_the_hob(hass)
+    await async_update_entity(hass, LAST_SIGN)
+    hass_admin_user.groups = [await hass.auth.async_get_group("system-users")]
+    hass_admin_user.invalidate_cache()
+    assert not hass_admin_user.is_admin
+    cards = yaml.safe_load(DASHBOARD)["views"][0]["cards"]
+    socket = await hass_ws_client(hass)
+
+    page = "".join(Template(card["content"], hass).async_render() for card in cards if card["type"] == "markdown")
+    assert hass.states.get(STOVE).attributes["reason"] in page
+    assert "The latest sign of life" in page
+    assert all(map(hass.states.get, re.findall(r"\b\w+\.activity_discovery_\w+", DASHBOARD)))
+
+    for domain, action, data in [
+        ("button", "press", {"entity_id": "button.activity_discovery_acknowledge_alerts"}),
+        ("switch", "turn_on", {"entity_id": AWAY}),
+        ("activity_discovery", "pause_for_visitor", {"minutes": 30}),
+    ]:
+        await socket.send_json_auto_id(
+            {"type": "call_service", "domain": domain, "service": action, "service_data": data}
+        )
+        assert (await socket.receive_json())["success"]
+    await wait_for_state(hass, STOVE, acknowledged=True)
+    assert (await wait_for_state(hass, VISITOR, "on")).attributes["until"]
+    await switch(hass, VISITOR, "off")
+    await switch(hass, AWAY, "off")
