@@ -17,6 +17,7 @@ from homeassistant.core import callback
 from homeassistant.helpers.selector import TextSelector, TextSelectorConfig, TextSelectorType
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
+from .care.flow import CareFlow
 from .const import DOMAIN, TITLE
 from .coordinator import client_for
 from .errors import EngineError, OtherHomeError
@@ -38,7 +39,7 @@ def _tidy(connection: Mapping[str, str]) -> dict[str, str]:
     return {CONF_URL: url, CONF_TOKEN: connection[CONF_TOKEN].strip()}
 
 
-class ActivityDiscoveryConfigFlow(TeachingFlow, ConfigFlow, domain=DOMAIN):
+class ActivityDiscoveryConfigFlow(CareFlow, TeachingFlow, ConfigFlow, domain=DOMAIN):
     _connection: dict[str, str]
 
     @staticmethod
@@ -108,28 +109,35 @@ class ActivityDiscoveryConfigFlow(TeachingFlow, ConfigFlow, domain=DOMAIN):
 
     async def _async_start_settings(self) -> ConfigFlowResult:
         await self._async_load(client_for(self.hass, self._connection))
-        self._parts_left = [self.async_step_tier, self.async_step_granularity, self.async_offer_camera]
+        self._parts_left = [
+            self.async_step_tier,
+            self.async_step_granularity,
+            self.async_offer_camera,
+            self.async_step_care,
+        ]
         return await self.async_step_rooms()
 
     @override
     async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
         await self._client.change_settings(changes)
-        return self.async_create_entry(title=TITLE, data=self._connection)
+        return self.async_create_entry(title=TITLE, data=self._connection, options=self._options)
 
 
-class ActivityDiscoveryOptionsFlow(TeachingFlow, OptionsFlow):
-    """The engine owns the settings, so the entry's options stay empty and nothing reloads."""
+class ActivityDiscoveryOptionsFlow(CareFlow, TeachingFlow, OptionsFlow):
+    """The engine owns the settings, so the entry's options hold only whom to notify, and nothing reloads."""
 
     async def async_step_init(self, user_input: UserInput = None) -> ConfigFlowResult:
         try:
             await self._async_load(client_for(self.hass, self.config_entry.data))
         except EngineError as error:
             return self._abort_for(error)
-        return self.async_show_menu(step_id="init", menu_options=["rooms", "tier", "granularity", "camera", "model"])
+        self._options = self.config_entry.options
+        parts = ["rooms", "tier", "granularity", "camera", "model", "roles", "coverage", "limits", "notifications"]
+        return self.async_show_menu(step_id="init", menu_options=parts)
 
     @override
     async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
         settings = await self._client.change_settings(changes)
         if self.config_entry.state is ConfigEntryState.LOADED:
             self.config_entry.runtime_data.forward_inputs(settings)
-        return self.async_create_entry(data={})
+        return self.async_create_entry(data=self._options)

@@ -75,7 +75,8 @@ async def test_set_up_suggests_rooms_and_entities_and_leaves_the_settings_with_t
     await flow.submit(entities=[MOTION])
     await flow.submit(entities=flow.prefilled("entities"))
     await flow.submit(tier="existing")
-    result = await flow.submit(preset="fine")
+    await flow.submit(preset="fine")
+    result = await flow.submit(wanted=False)
 
     assert (result["type"], result["data"], result["options"]) == ("create_entry", new_engine.connection, {})
     settings = await client_for(hass, new_engine.connection).settings()
@@ -112,7 +113,7 @@ async def test_the_add_on_is_found_and_followed_to_a_new_address(hass, engine, r
     relay.cut()
     assert (await flow.submit())["errors"] == {"base": "cannot_connect"}
     relay.mend()
-    for step in ("hassio_confirm", "rooms", "tier", "granularity"):
+    for step in ("hassio_confirm", "rooms", "tier", "granularity", "care", "roles", "coverage", "notifications"):
         assert flow.result["step_id"] == step
         await flow.submit()
     entry = flow.result["result"]
