@@ -10,7 +10,7 @@ from ..features import Observer
 from ..moments import Question
 from ..recording import WHOLE_HOME, name_key
 from ..tree import Tree
-from .clues import find_clues, seen_by
+from .clues import find_clues, seen_by, sounds_heard
 from .earlier import rank_earlier
 from .guesses import ROOM_WORDS, guess_names
 from .summary import summarise
@@ -32,12 +32,10 @@ def write_cards(
     for question, earlier in zip(questions, rank_earlier(observer, labels, questions), strict=True):
         start, end = (datetime.fromtimestamp(time, zone) for time in (question.start, question.end))
         clues = find_clues(observer, place, question.start, question.end)
-        seen = seen_by(observer, question.start, question.end)
-        summary = summarise(place, start, end, clues, seen)
-        names = [
-            *map(tree.name, earlier[:_MOST_EARLIER]),
-            *guess_names(place, start, end, clues, quiet=not (clues or seen)),
-        ]
+        seen, heard = (find(observer, question.start, question.end) for find in (seen_by, sounds_heard))
+        summary = summarise(place, start, end, clues, seen, heard)
+        guesses = guess_names(place, start, end, clues, quiet=not (clues or seen))
+        names = [*map(tree.name, earlier[:_MOST_EARLIER]), *map(str.capitalize, heard), *guesses]
         cards.append(Card(**asdict(question), summary=summary, suggestions=_distinct(names)))
     return cards
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sensor_bridge.frames import Modality
+
 from ..features import Evidence, Observer
+from ..features.sounds import names_heard
 from ..features.tracks import Track
 from ..recording import Sensor
 
@@ -14,7 +17,8 @@ _PRESENCE = {"motion", "occupancy", "presence"}
 _SWITCHED = {"light": "on", "switch": "on", "fan": "on", "cover": "opened", "lock": "unlocked", "valve": "opened"}
 _TELLING_RISES = {"humidity": (8, "%"), "temperature": (3, " °C")}
 _PADDING = re.compile(r"(\s+(sensor|contact|power|occupancy|opening|state|detected|is on))+$", re.IGNORECASE)
-_SLACK = 1.0
+_SLACK = 0.5  # Questions are rounded, and must not lose the change that they begin with.
+_MOST_SOUNDS = 2
 
 
 class Clue(NamedTuple):
@@ -34,18 +38,27 @@ def find_clues(observer: Observer, place: str, start: float, end: float) -> list
         label = _label(sensor, place)
         if not track.profile.is_telling:
             found += [(np.inf, Clue(f"{label} {rise}", words, 0.3)) for rise in _rises(track, words, start, end)]
-        elif (delay := float(track.signs.until(np.array(start - _SLACK / 2)))) < end - start:
+        elif (delay := float(track.signs.until(np.array(start - _SLACK)))) < end - start:
             weight = max(float(track.signs.share(np.array(start), np.array(end))), 0.3)
             text = f"{label} {_use(sensor, words, track, start, end)}".strip()
             found.append((-1.0 if label in _PRESENCE else delay, Clue(text, words, weight)))
     return [clue for _, clue in sorted(found, key=lambda pair: pair[0])]
 
 
+def sounds_heard(observer: Observer, start: float, end: float) -> list[str]:
+    microphones = [id for id, modality in observer.layout.modalities.items() if modality is Modality.SOUND]
+    logged = filter(None, map(observer.history.signals.get, microphones))
+    names = dict.fromkeys(name.replace("_", " ") for signals in logged for name in names_heard(signals, start, end))
+    return list(names)[:_MOST_SOUNDS]
+
+
 def seen_by(observer: Observer, start: float, end: float) -> list[str]:
     """The kinds of fast sensor that showed someone."""
     kinds = []
     for id, modality in observer.layout.modalities.items():
-        if (signals := observer.history.signals.get(id)) and signals.present[_rows(signals.t, start, end)].any():
+        if (signals := observer.history.signals.get(id)) and signals.present[
+            slice(*np.searchsorted(signals.t, [start, end], "right"))
+        ].any():
             kinds.append(str(modality))
     return list(dict.fromkeys(kinds))
 
@@ -63,7 +76,7 @@ def _label(sensor: Sensor, place: str) -> str:
 
 
 def _use(sensor: Sensor, words: set[str], track: Track, start: float, end: float) -> str:
-    use, edges = track.uses[0], np.array([start - _SLACK / 2, end])
+    use, edges = track.uses[0], np.array([start - _SLACK, end])
     onsets, seconds = (float(np.diff(total(edges))[0]) for total in (use.count, use.covered))
     if track.profile.threshold is not None:
         return _level(sensor, words, track.log.numbers[_rows(track.log.t, start, end)], track.profile.threshold)

@@ -8,13 +8,17 @@ _MOST_CLUES = 6
 _KNOWN_BY_WEEKDAY = timedelta(days=6)
 
 
-def summarise(place: str, start: datetime, end: datetime, clues: list[Clue], seen_by: list[str]) -> str:
+def summarise(
+    place: str, start: datetime, end: datetime, clues: list[Clue], seen_by: list[str], heard: list[str]
+) -> str:
     weightiest = sorted(clues, key=lambda clue: -clue.weight)[:_MOST_CLUES]
     parts = list(dict.fromkeys(clue.text for clue in clues if clue in weightiest))
     if len(clues) > _MOST_CLUES:
         parts.append(f"{len(clues) - _MOST_CLUES} more")
-    if seen_by:
-        parts.append(f"someone seen by {' and '.join(seen_by)}")
+    if heard:
+        parts.append(f"heard {' and '.join(heard)}")
+    elif seen_by:
+        parts.append(f"someone sensed by {', '.join(seen_by)}")
     return f"{place}, {_when(start, end)}: {', '.join(parts) or 'all quiet'}"
 
 

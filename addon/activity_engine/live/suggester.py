@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections import deque
-from contextlib import suppress
 
 import msgspec
 
@@ -12,7 +11,6 @@ from sensor_bridge.errors import InputError
 
 from ..cards import Card, add_names
 from ..language import ModelError
-from ..recording import clean_name
 from ..tree import Kind
 from .board import Board
 from .language import Language
@@ -89,8 +87,4 @@ class Suggester:
 
 
 def _usable(names: list[str]) -> list[str]:
-    usable = []
-    for name in names:
-        with suppress(InputError):
-            usable.append(clean_name(name))
-    return [name for name in usable if 0 < len(name) <= _LONGEST_NAME][:_MOST_NAMES]
+    return [name for name in names if 0 < len(name) <= _LONGEST_NAME][:_MOST_NAMES]

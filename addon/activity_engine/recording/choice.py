@@ -10,7 +10,7 @@ from .own import echoes, own_entities
 from .sensors import Sensor
 from .states import StateLog
 
-_USED = TELLING | {"power", "flow", "pir"}
+_USED = TELLING | {"power", "flow", "pir", "stove", "hob", "cooktop", "cooker", "oven", "fridge", "freezer", "tap"}
 _MEASURES = _USED | CARRIED | {"temperature", "humidity", "illuminance", "distance"}
 _AIR_AND_LIGHT = {"lux", "lx", "brightness", "light", "co2", "voc", "tvoc", "pm25", "pm2", "pm10", "aqi", "temp"}
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -50,7 +50,9 @@ def _why_by_behaviour(sensor: Sensor, states: Mapping[str, StateLog]) -> str | N
 def _why_not_a_meter(sensor: Sensor, log: StateLog) -> str | None:
     """A number that shows use rests at its lowest in between."""
     steps = np.diff(log.numbers)
-    if np.count_nonzero(steps) >= _FEWEST_STEPS and np.count_nonzero(steps < 0) < 0.1 * np.count_nonzero(steps):
+    if np.count_nonzero(steps) < _FEWEST_STEPS:
+        return None if log.numbers.max() >= 2 * log.numbers.min() >= 0 else "drifts"
+    if np.count_nonzero(steps < 0) < 0.1 * np.count_nonzero(steps):
         return "total"
     low, high = log.numbers.min(), log.numbers.max()
     resting = np.diff(log.t)[log.numbers[:-1] <= low + 0.05 * (high - low)].sum() >= 0.3 * (log.t[-1] - log.t[0])
