@@ -161,8 +161,8 @@ async def test_correcting_marking_switching_pausing_and_forgetting(page, served)
     await expect_activities(page, "cooking", "washing up", "baking")
 
     await go_to(page, "Sensors")
-    await page.get_by_role("switch", name="Use Hob").click()
-    await expect(page.get_by_role("switch", name="Use Hob")).not_to_be_checked()
+    await page.get_by_role("switch", name="Use Hob in kitchen").click()
+    await expect(page.get_by_role("switch", name="Use Hob in kitchen")).not_to_be_checked()
     assert list(served.engine.board.outline.privacy.unused) == [HOB.id]
 
     await go_to(page, "Privacy")

@@ -121,6 +121,15 @@ async def test_a_forgotten_span_leaves_the_disk_and_is_not_imported_again(served
     assert (await served.get("panel/storage"))["inventory"]["episodes"] == 1
 
 
+async def test_forgetting_a_room_reaches_a_sensor_that_was_taken_out_of_it(served):
+    await watch_entities(served)
+    served.engine.receive_states({RADIO.id: SECRET, HALL.id: "on"})
+    await served.call("PATCH", "settings", {"entities": msgspec.to_builtins([MOTION, HALL])})
+    await served.forget("kitchen", names=True)
+    assert not on_disk(served, SECRET)
+    assert await words(served, HALL) == ["on"]
+
+
 async def test_forgotten_signals_go_from_the_database_and_from_memory(served):
     sensor, frames = Sensor("array_thermal", Modality.THERMAL, "kitchen"), warm_frames()
     await served.change(lambda home: home.add_sensors([sensor]))

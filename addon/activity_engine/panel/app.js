@@ -32,7 +32,10 @@ function showFrame() {
   const paused = `Paused: ${home.paused.map(roomName).join(", ")}. Nothing is sensed or stored there. `;
   show(document.getElementById("waiting"), home.questions.length > 0 && String(home.questions.length));
   show(document.getElementById("learning"), home.learning && spinner("Learning"));
-  show(document.getElementById("pause"), home.paused.length > 0 && notice("warning", paused, link("#privacy", "Resume")));
+  show(
+    document.getElementById("pause"),
+    home.paused.length > 0 && notice("warning", paused, link("#privacy", "Resume")),
+  );
 }
 
 main.replaceChildren(spinner("Loading"));

@@ -1,7 +1,6 @@
 """Takes a room's past out of the database, and then out of the file itself."""
 
 import sqlite3
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -36,15 +35,17 @@ class Erasure:
         self._sql, self._room = database.sql, room
         self._span = {"room": room, "start": start, "end": end}
 
-    def reach(self, sensors: Iterable[Sensor]) -> dict[str, Spans]:
-        """What goes of each sensor. Of a wearable, only the visits that it may have spent in the room."""
+    def reach(self, sensors: list[Sensor]) -> dict[str, Spans]:
+        """What goes of each sensor. Of a wearable, only the visits that it may have spent in the room.
+
+        A sensor that the home no longer has may have been anywhere.
+        """
         whole = Spans(np.array([self._span["start"]], float), np.array([self._span["end"]], float))
         concerned = [sensor for sensor in sensors if may_sense(sensor, self._room)]
-        if self._room == EVERYWHERE:
-            stored = self._sql.execute("SELECT entity FROM watches UNION SELECT sensor FROM signals")
-            return dict.fromkeys([*(id for (id,) in stored), *(sensor.id for sensor in concerned)], whole)
-        own = [sensor.id for sensor in concerned if not sensor.roams]
-        return {sensor.id: self._visits(own) & whole if sensor.roams else whole for sensor in concerned}
+        stored = {id for (id,) in self._sql.execute("SELECT entity FROM watches UNION SELECT sensor FROM signals")}
+        own = [sensor.id for sensor in concerned if not sensor.roams or self._room == EVERYWHERE]
+        roaming = {sensor.id: self._visits(own) & whole for sensor in concerned if sensor.id not in own}
+        return dict.fromkeys([*own, *(stored - {sensor.id for sensor in sensors})], whole) | roaming
 
     def erase_history(self, sensors: dict[str, Spans]) -> None:
         for id, spans in sensors.items():

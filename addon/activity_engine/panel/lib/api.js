@@ -23,7 +23,10 @@ export function watch(signal, seconds, load, render) {
   async function refresh() {
     const turn = ++latest;
     clearTimeout(timer);
-    const result = await load().then((data) => ({ data }), (error) => ({ error }));
+    const result = await load().then(
+      (data) => ({ data }),
+      (error) => ({ error }),
+    );
     if (turn !== latest || signal.aborted) return;
     if (!document.hidden) timer = setTimeout(refresh, 1000 * (result.error ? Math.min(seconds, 3) : seconds));
     reportOutage(refresh, result.error);
@@ -44,7 +47,8 @@ async function request(url, options) {
   if (!response) throw new Error(UNREACHABLE);
   const body = await response.json().catch(() => null);
   if (response.status === 401) location.reload();
-  if (!response.ok) throw new Error(body?.error ?? (response.status > 500 ? UNREACHABLE : "The engine failed; see its log."));
+  if (!response.ok)
+    throw new Error(body?.error ?? (response.status > 500 ? UNREACHABLE : "The engine failed; see its log."));
   return body;
 }
 
@@ -53,5 +57,8 @@ const outages = new Map();
 function reportOutage(watcher, error) {
   if (error) outages.set(watcher, error.message);
   else outages.delete(watcher);
-  show(document.getElementById("outage"), [...new Set(outages.values())].map((text) => h("div.notice.error", text)));
+  show(
+    document.getElementById("outage"),
+    [...new Set(outages.values())].map((text) => h("div.notice.error", text)),
+  );
 }

@@ -23,7 +23,8 @@ export function ask({ title, body, confirm, submit, danger = false, others = [] 
     run(main, submit);
   }
 
-  const other = ([text, action]) => h("button", { type: "button", onclick: (event) => run(event.target, action) }, text);
+  const other = ([text, action]) =>
+    h("button", { type: "button", onclick: (event) => run(event.target, action) }, text);
   const form = h(
     "form",
     { onsubmit },
@@ -31,7 +32,11 @@ export function ask({ title, body, confirm, submit, danger = false, others = [] 
     body,
     others.length > 0 && h("div.buttons", others.map(other)),
     problem,
-    h("div.buttons.end", button("Cancel", () => dialog.close()), main),
+    h(
+      "div.buttons.end",
+      button("Cancel", () => dialog.close()),
+      main,
+    ),
   );
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, form);
   document.body.append(dialog);

@@ -1,6 +1,7 @@
 // Builds elements. Text only ever becomes text nodes and attribute values, so no name can turn into markup.
 
 const SVG_TAGS = new Set(["svg", "circle", "path", "rect", "text"]);
+const shown = new WeakMap();
 
 /** `h("p.small", {title: "…"}, children)`. The attributes may be left out; false and null children are skipped. */
 export function h(selector, ...children) {
@@ -19,11 +20,12 @@ export function h(selector, ...children) {
   return element;
 }
 
-/** Fills a region, unless it looks the same already. The keyboard's focus stays on the control with its label. */
+/** Fills a region, unless it was given the same before. The keyboard's focus stays on the control with its label. */
 export function show(region, ...children) {
   const draft = region.cloneNode(false);
   draft.append(...present(children));
-  if (draft.isEqualNode(region)) return;
+  if (draft.innerHTML === shown.get(region)) return;
+  shown.set(region, draft.innerHTML);
   const focused = region.contains(document.activeElement) && labelOf(document.activeElement);
   region.replaceChildren(...draft.childNodes);
   if (!focused) return;

@@ -23,5 +23,6 @@ export const when = ({ start, end }) => `${dayAndTime(start)}, for ${duration(en
 export const number = (value, digits = 0) => value.toLocaleString([], { maximumFractionDigits: digits });
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
-export const size = (bytes) => (bytes < 2 ** 30 ? `${number(bytes / 2 ** 20, 1)} MB` : `${number(bytes / 2 ** 30, 1)} GB`);
+export const size = (bytes) =>
+  bytes < 2 ** 30 ? `${number(bytes / 2 ** 20, 1)} MB` : `${number(bytes / 2 ** 30, 1)} GB`;
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -10,12 +10,17 @@ export let home;
 /** Resolves once the home is known. */
 export function followHome() {
   return new Promise((resolve) =>
-    watch(new AbortController().signal, 1, () => get("panel/home"), (latest) => {
-      home = latest;
-      clockOffset = home.time - Date.now() / 1000;
-      updates.dispatchEvent(new Event("update"));
-      resolve();
-    }),
+    watch(
+      new AbortController().signal,
+      1,
+      () => get("panel/home"),
+      (latest) => {
+        home = latest;
+        clockOffset = home.time - Date.now() / 1000;
+        updates.dispatchEvent(new Event("update"));
+        resolve();
+      },
+    ),
   );
 }
 

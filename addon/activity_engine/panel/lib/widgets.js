@@ -34,7 +34,13 @@ export function button(text, action, { kind, label, disabled } = {}) {
 /** It shows the engine's state, not the click: it moves once the change has been made. */
 export function toggle(label, on, turn) {
   const onclick = (event) => busy(event.currentTarget, () => turn(!on));
-  return h("button.switch", { type: "button", role: "switch", "aria-checked": String(on), "aria-label": label, onclick });
+  return h("button.switch", {
+    type: "button",
+    role: "switch",
+    "aria-checked": String(on),
+    "aria-label": label,
+    onclick,
+  });
 }
 
 export const card = (title, ...children) => h("section.card", title && heading(title), children);
@@ -51,7 +57,11 @@ export const empty = (title, ...advice) => h("div.empty", h("h3", title), h("p",
 export const field = (label, control) => h("label.field", h("span", label), control);
 
 export const choice = (name, options, chosen) =>
-  h("select", { name }, options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+  h(
+    "select",
+    { name },
+    options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+  );
 
 export const noRooms = () =>
   card(

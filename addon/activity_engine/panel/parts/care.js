@@ -7,11 +7,21 @@ import { roomName } from "../lib/home.js";
 import { button, card, loading, row, small } from "../lib/widgets.js";
 
 const SNOOZE_MINUTES = 60;
-const TROUBLES = { unavailable: "Unavailable", silent: "Silent for too long", stuck: "Stuck", battery_low: "Battery low" };
+const TROUBLES = {
+  unavailable: "Unavailable",
+  silent: "Silent for too long",
+  stuck: "Stuck",
+  battery_low: "Battery low",
+};
 
 export function alerts(signal) {
   const region = h("div.region", { role: "log", "aria-label": "Alerts" });
-  watch(signal, 3, () => get("care"), (care) => show(region, care.alerts.filter((one) => one.on).map(alert)));
+  watch(
+    signal,
+    3,
+    () => get("care"),
+    (care) => show(region, care.alerts.filter((one) => one.on).map(alert)),
+  );
   return region;
 }
 
@@ -20,7 +30,8 @@ function alert({ id, kind, room, urgent, since, reason, acknowledged, longest_sn
   const minutes = Math.min(SNOOZE_MINUTES, longest_snooze);
   const buttons = [
     !acknowledged && button("Seen", () => send("care/acknowledge", { id }), { label: `Seen: ${title}` }),
-    minutes > 0 && button(`Snooze ${minutes} min`, () => send("care/snooze", { id, minutes }), { label: `Snooze: ${title}` }),
+    minutes > 0 &&
+      button(`Snooze ${minutes} min`, () => send("care/snooze", { id, minutes }), { label: `Snooze: ${title}` }),
   ];
   const text = h("div", h("strong", title), h("div", reason.text), small(`Since ${dayAndTime(secondsOf(since))}`));
   return h(`div.notice.${urgent ? "error" : "warning"}`, text, h("div.buttons", buttons));
@@ -28,11 +39,16 @@ function alert({ id, kind, room, urgent, since, reason, acknowledged, longest_sn
 
 export function health(signal) {
   const region = loading();
-  watch(signal, 10, () => get("care/sensors"), (sensors) => {
-    const ailing = sensors.filter((sensor) => sensor.status !== "ok");
-    const summary = `${sensors.length - ailing.length} of ${count(sensors.length, "sensor")} working.`;
-    show(region, small(sensors.length ? summary : "No sensor has reported yet."), h("div.rows", ailing.map(trouble)));
-  });
+  watch(
+    signal,
+    10,
+    () => get("care/sensors"),
+    (sensors) => {
+      const ailing = sensors.filter((sensor) => sensor.status !== "ok");
+      const summary = `${sensors.length - ailing.length} of ${count(sensors.length, "sensor")} working.`;
+      show(region, small(sensors.length ? summary : "No sensor has reported yet."), h("div.rows", ailing.map(trouble)));
+    },
+  );
   return card("Sensor health", region);
 }
 

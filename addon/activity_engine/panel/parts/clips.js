@@ -15,7 +15,12 @@ export async function waitingClips() {
 }
 
 export function film({ id, frames }) {
-  const still = (_, frame) => h("img", { src: address(`clips/${id}/${frame}.jpg`), alt: `Blurred picture ${frame + 1} of ${frames}` });
+  const still = (_, frame) =>
+    h("img", {
+      loading: "lazy",
+      src: address(`clips/${id}/${frame}.jpg`),
+      alt: `Blurred picture ${frame + 1} of ${frames}`,
+    });
   return h("div.film", Array.from({ length: frames }, still));
 }
 
@@ -32,13 +37,23 @@ export function approvals({ recipient, clips }) {
       h(
         "div.buttons",
         button("Send", () => approve([clip]), { kind: "primary", label: `Send the clip of ${when(clip)}` }),
-        button("Delete", () => send("clips/discard", { ids: [clip.id] }), { label: `Delete the clip of ${when(clip)}` }),
+        button("Delete", () => send("clips/discard", { ids: [clip.id] }), {
+          label: `Delete the clip of ${when(clip)}`,
+        }),
         small(`Deleted by itself on ${dayAndTime(secondsOf(clip.expires))}`),
       ),
     );
   return card(
-    titleBar("Waiting for your approval", button(`Send ${count(clips.length, "clip")}`, () => approve(clips))),
-    h("p", "Exactly these pictures and this text would go to ", h("strong", recipient), ". A clip that you name yourself is never sent."),
+    titleBar(
+      "Waiting for your approval",
+      button(`Send ${count(clips.length, "clip")}`, () => approve(clips)),
+    ),
+    h(
+      "p",
+      "Exactly these pictures and this text would go to ",
+      h("strong", recipient),
+      ". A clip that you name yourself is never sent.",
+    ),
     clips.map(entry),
   );
 }

@@ -16,5 +16,9 @@ export const dot = (activity) => h("i.dot", { style: { "--colour": colourOf(acti
 export function legend(spans) {
   const names = [...new Set(spans.map((span) => span.activity).filter(Boolean))];
   const unfamiliar = spans.some((span) => span.kind === "unfamiliar") && h("span", h("i.dot.unfamiliar"), "Unfamiliar");
-  return h("div.legend", names.map((name) => h("span", dot(name), name)), unfamiliar);
+  return h(
+    "div.legend",
+    names.map((name) => h("span", dot(name), name)),
+    unfamiliar,
+  );
 }

@@ -30,7 +30,13 @@ export function merge({ id, name }, others) {
   ask({
     title: `Merge ${name}`,
     body: [
-      field("Into", choice("into", others.map((one) => [one.id, one.name]))),
+      field(
+        "Into",
+        choice(
+          "into",
+          others.map((one) => [one.id, one.name]),
+        ),
+      ),
       small("They are then learned as one, under that name. Split undoes it."),
     ],
     confirm: "Merge",
@@ -42,7 +48,10 @@ function remove({ id, name, parts }) {
   const including = parts.length ? `, with ${parts.join(", ")}` : "";
   ask({
     title: `Delete ${name}?`,
-    body: h("p", `Its entity goes${including}, and so does all that was taught and recognised under its name. This cannot be undone; hiding can.`),
+    body: h(
+      "p",
+      `Its entity goes${including}, and so does all that was taught and recognised under its name. This cannot be undone; hiding can.`,
+    ),
     confirm: "Delete",
     danger: true,
     submit: () => send("delete", { id }),

@@ -13,11 +13,18 @@ export const watchEvaluation = (signal, render) => watch(signal, 2, () => get("e
 export function evaluationStatus({ progress, problem, time, outdated }, purpose) {
   const running = progress !== null;
   const state = outdated ? "Answers or sensors have changed since." : "";
-  const text = time ? `Tested on held-out visits on ${dayAndTime(time)}. ${state}` : `${purpose} It takes a few minutes.`;
+  const text = time
+    ? `Tested on held-out visits on ${dayAndTime(time)}. ${state}`
+    : `${purpose} It takes a few minutes.`;
   return [
     h(
       "div.row",
-      h("div.grow", running ? [small("Testing on held-out visits…"), h("progress", { value: progress || null, "aria-label": "Testing" })] : small(text)),
+      h(
+        "div.grow",
+        running
+          ? [small("Testing on held-out visits…"), h("progress", { value: progress || null, "aria-label": "Testing" })]
+          : small(text),
+      ),
       button("Regenerate", () => send("evaluation"), { kind: outdated || !time ? "primary" : null, disabled: running }),
     ),
     problem && notice("error", problem),

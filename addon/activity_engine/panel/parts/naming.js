@@ -17,15 +17,30 @@ export const answer = ({ room, start, end }, activity, zone = "") =>
 /** Fields named activity and zone, which offer the names that these rooms have. */
 export function nameFields(rooms, { activity, zone } = {}) {
   return [
-    suggesting("Activity", { name: "activity", value: activity, required: true }, rooms.flatMap((room) => room.activities)),
-    suggesting("Where in the room (optional)", { name: "zone", value: zone }, rooms.flatMap((room) => room.zones)),
+    suggesting(
+      "Activity",
+      { name: "activity", value: activity, required: true },
+      rooms.flatMap((room) => room.activities),
+    ),
+    suggesting(
+      "Where in the room (optional)",
+      { name: "zone", value: zone },
+      rooms.flatMap((room) => room.zones),
+    ),
   ];
 }
 
 function suggesting(label, attributes, names) {
   const list = `names-${++lists}`;
   const input = h("input", { ...attributes, list, autocomplete: "off", pattern: ".*\\S.*" });
-  return [field(label, input), h("datalist", { id: list }, [...new Set(names)].map((value) => h("option", { value })))];
+  return [
+    field(label, input),
+    h(
+      "datalist",
+      { id: list },
+      [...new Set(names)].map((value) => h("option", { value })),
+    ),
+  ];
 }
 
 export const timeField = (label, name, seconds) =>
@@ -35,13 +50,24 @@ export function markSpan({ room, start, end }) {
   ask({
     title: "Name a span of time",
     body: [
-      field("Room", choice("room", home.rooms.map(({ id, name }) => [id, name]), room)),
+      field(
+        "Room",
+        choice(
+          "room",
+          home.rooms.map(({ id, name }) => [id, name]),
+          room,
+        ),
+      ),
       h("div.pair", timeField("From", "start", start), timeField("To", "end", end)),
       nameFields(home.rooms),
     ],
     confirm: "Save",
     async submit(form) {
-      await answer({ room: form.room, start: secondsOf(form.start), end: secondsOf(form.end) }, form.activity, form.zone);
+      await answer(
+        { room: form.room, start: secondsOf(form.start), end: secondsOf(form.end) },
+        form.activity,
+        form.zone,
+      );
       toast(`Saved as ${form.activity}.`);
     },
   });

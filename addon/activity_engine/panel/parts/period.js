@@ -7,7 +7,12 @@ import { button, choice } from "../lib/widgets.js";
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
-const LENGTHS = [[HOUR / 4, "15 min"], [HOUR, "1 hour"], [6 * HOUR, "6 hours"], [DAY, "Day"]];
+const LENGTHS = [
+  [HOUR / 4, "15 min"],
+  [HOUR, "1 hour"],
+  [6 * HOUR, "6 hours"],
+  [DAY, "Day"],
+];
 
 /** Gives the controls, and a function that tells what they say. Until it is moved, it keeps up with the clock. */
 export function periodPicker(length, onchange) {
@@ -39,7 +44,8 @@ export function periodPicker(length, onchange) {
     if (moment > 2 * DAY) moveTo(moment);
   }
 
-  const step = (text, label, sign) => button(text, () => moveTo((pinned ?? clock()) + sign * length), { label, kind: "step" });
+  const step = (text, label, sign) =>
+    button(text, () => moveTo((pinned ?? clock()) + sign * length), { label, kind: "step" });
   return [h("div.buttons.period", step("‹", "Earlier", -1), day, step("›", "Later", 1), lengths), period];
 }
 
@@ -52,5 +58,8 @@ export function place(span, { start, end }) {
 export function axis({ start, end }) {
   const marks = end - start < 240 ? [0, 1] : [0, 1 / 3, 2 / 3, 1];
   const label = (t) => (end - start < 240 ? new Date(t * 1000).toLocaleTimeString() : time(t));
-  return h("div.axis", marks.map((share) => h("span", { style: { left: percent(share) } }, label(start + share * (end - start)))));
+  return h(
+    "div.axis",
+    marks.map((share) => h("span", { style: { left: percent(share) } }, label(start + share * (end - start)))),
+  );
 }

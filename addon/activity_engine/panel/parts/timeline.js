@@ -22,9 +22,25 @@ export function timeline(signal) {
   const load = async (shown = period()) => [shown, await get("panel/timeline", shown)];
   const refresh = watch(signal, 10, load, ([shown, spans]) => {
     if (chart.querySelector(".marking")) return;
-    const lanes = home.rooms.map((room) => lane(room, spans.filter((span) => span.room === room.id), shown));
-    show(chart, h("div.chart", lanes, axis(shown)), spans.length ? [legend(spans), small(HELP)] : small("Nothing was recognised in this time."));
-    show(list, spans.toSorted((a, b) => b.start - a.start).slice(0, LISTED).map(entry));
+    const lanes = home.rooms.map((room) =>
+      lane(
+        room,
+        spans.filter((span) => span.room === room.id),
+        shown,
+      ),
+    );
+    show(
+      chart,
+      h("div.chart", lanes, axis(shown)),
+      spans.length ? [legend(spans), small(HELP)] : small("Nothing was recognised in this time."),
+    );
+    show(
+      list,
+      spans
+        .toSorted((a, b) => b.start - a.start)
+        .slice(0, LISTED)
+        .map(entry),
+    );
   });
   const mark = button("Name a span", () => markSpan({ start: clock() - 600, end: clock() }));
   const details = h("details", h("summary", `The last ${LISTED} as a list`), list);
@@ -33,17 +49,19 @@ export function timeline(signal) {
 
 function lane(room, spans, period) {
   const ends = [];
-  const bars = spans.toSorted((a, b) => a.start - b.start).map((span) => {
-    // Activities that go on at once each get a level. Answers have their own, underneath.
-    let level = 0;
-    if (span.kind === "episode") {
-      while (ends[level] > span.start) level++;
-      ends[level] = span.end;
-    }
-    const style = { ...place(span, period), "--level": level, "--colour": colourOf(span.activity) };
-    const title = `${nameOf(span)}, ${time(span.start)}, ${duration(span.end - span.start)}`;
-    return h(`span.bar.${span.kind}`, { style, title, onclick: () => open(span) });
-  });
+  const bars = spans
+    .toSorted((a, b) => a.start - b.start)
+    .map((span) => {
+      // Activities that go on at once each get a level. Answers have their own, underneath.
+      let level = 0;
+      if (span.kind === "episode") {
+        while (ends[level] > span.start) level++;
+        ends[level] = span.end;
+      }
+      const style = { ...place(span, period), "--level": level, "--colour": colourOf(span.activity) };
+      const title = `${nameOf(span)}, ${time(span.start)}, ${duration(span.end - span.start)}`;
+      return h(`span.bar.${span.kind}`, { style, title, onclick: () => open(span) });
+    });
   const style = { "--levels": Math.max(ends.length, 1) };
   const track = h("div.lane", { style, onpointerdown: (event) => drag(event, room.id, period) }, bars);
   return [h("div.label", room.name), track];
@@ -53,7 +71,11 @@ function drag(down, room, { start, end }) {
   const track = down.currentTarget;
   const box = track.getBoundingClientRect();
   const at = (x) => start + ((Math.min(Math.max(x, box.left), box.right) - box.left) / box.width) * (end - start);
-  const spanTo = ({ clientX }) => ({ room, start: at(Math.min(down.clientX, clientX)), end: at(Math.max(down.clientX, clientX)) });
+  const spanTo = ({ clientX }) => ({
+    room,
+    start: at(Math.min(down.clientX, clientX)),
+    end: at(Math.max(down.clientX, clientX)),
+  });
   const dragging = new AbortController();
   const listen = (type, listener) => addEventListener(type, listener, { signal: dragging.signal });
   const marking = h("span.marking");
@@ -73,8 +95,18 @@ function drag(down, room, { start, end }) {
 }
 
 function entry(span) {
-  const detail = [roomName(span.room), span.zone, time(span.start), duration(span.end - span.start), span.kind === "answer" && "an answer"];
+  const detail = [
+    roomName(span.room),
+    span.zone,
+    time(span.start),
+    duration(span.end - span.start),
+    span.kind === "answer" && "an answer",
+  ];
   const verb = span.kind === "unfamiliar" ? "Name" : "Correct";
   const label = `${verb} ${nameOf(span)} at ${time(span.start)}`;
-  return row(nameOf(span), detail.filter(Boolean).join(" · "), button(verb, () => open(span), { label }));
+  return row(
+    nameOf(span),
+    detail.filter(Boolean).join(" · "),
+    button(verb, () => open(span), { label }),
+  );
 }

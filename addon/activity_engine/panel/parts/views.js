@@ -5,7 +5,20 @@ import { number } from "../lib/format.js";
 
 const UNITS = { thermal: " °C", depth: " m", doppler: "" };
 // Pairs of COCO joints.
-const BONES = [[5, 6], [5, 7], [7, 9], [6, 8], [8, 10], [5, 11], [6, 12], [11, 12], [11, 13], [13, 15], [12, 14], [14, 16]];
+const BONES = [
+  [5, 6],
+  [5, 7],
+  [7, 9],
+  [6, 8],
+  [8, 10],
+  [5, 11],
+  [6, 12],
+  [11, 12],
+  [11, 13],
+  [13, 15],
+  [12, 14],
+  [14, 16],
+];
 
 const drawing = (viewBox, label, ...shapes) => h("svg.view", { viewBox, role: "img", "aria-label": label }, shapes);
 const dots = (points) => points.map(([x, y]) => `M${x} ${-y}h0`).join("");
@@ -30,7 +43,13 @@ export function fromAbove(points, faint = []) {
   const rings = Array.from({ length: Math.min(reach, 20) }, (_, ring) => h("circle.ring", { r: ring + 1 }));
   const sensor = h("path.sensor", { d: "M0 -1L.8 .6H-.8z", transform: `scale(${reach / 30})` });
   const marks = [h("path.points.faint", { d: dots(faint) }), h("path.points", { d: dots(points) })];
-  const picture = drawing(`${-side} ${-ahead} ${2 * side} ${ahead + behind}`, "The room from above", rings, sensor, marks);
+  const picture = drawing(
+    `${-side} ${-ahead} ${2 * side} ${ahead + behind}`,
+    "The room from above",
+    rings,
+    sensor,
+    marks,
+  );
   return [picture, "From above, with rings 1 m apart"];
 }
 
@@ -42,7 +61,11 @@ function grid(rows, modality) {
   const share = (value) => (modality === "depth" ? high - value : value - low) / Math.max(high - low, 2);
   const fill = (value) => `oklch(${0.25 + 0.68 * share(value)} 0.14 ${(290 + 170 * share(value)) % 360})`;
   const cell = (value, x, y) => value !== null && h("rect", { x, y, width: 1, height: 1, fill: fill(value) });
-  const picture = drawing(`0 0 ${rows[0].length} ${rows.length}`, `The ${modality} grid`, rows.map((cells, y) => cells.map((value, x) => cell(value, x, y))));
+  const picture = drawing(
+    `0 0 ${rows[0].length} ${rows.length}`,
+    `The ${modality} grid`,
+    rows.map((cells, y) => cells.map((value, x) => cell(value, x, y))),
+  );
   picture.setAttribute("preserveAspectRatio", "none");
   const range = `${number(low, 1)} to ${number(high, 1)}${UNITS[modality]}`;
   return [picture, modality === "doppler" ? "Speed across, distance down" : range];
@@ -53,10 +76,16 @@ function skeleton(joints) {
   const line = ([from, to]) => `M${joints[from].slice(0, 2)}L${joints[to].slice(0, 2)}`;
   const bones = BONES.filter((bone) => bone.every(seen));
   const head = seen(0) && h("circle.bones", { cx: joints[0][0], cy: joints[0][1], r: 0.03 });
-  return [drawing("0 0 1 1", "A stick figure", h("path.bones", { d: bones.map(line).join("") }), head), bones.length ? "Joints only" : "Nobody in view"];
+  return [
+    drawing("0 0 1 1", "A stick figure", h("path.bones", { d: bones.map(line).join("") }), head),
+    bones.length ? "Joints only" : "Nobody in view",
+  ];
 }
 
 function axes(values) {
   const bars = values.map((value, axis) => `M0 ${8 * (axis - 1)}h${value ?? 0}`).join("");
-  return [drawing("-16 -16 32 32", "Acceleration", h("path.ring", { d: "M0 -14v28" }), h("path.points", { d: bars })), "Acceleration on three axes"];
+  return [
+    drawing("-16 -16 32 32", "Acceleration", h("path.ring", { d: "M0 -14v28" }), h("path.points", { d: bars })),
+    "Acceleration on three axes",
+  ];
 }

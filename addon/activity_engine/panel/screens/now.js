@@ -11,7 +11,12 @@ import { strip } from "../parts/matrix.js";
 import { timeline } from "../parts/timeline.js";
 
 const MOST_EVIDENCE = 5;
-const STATUS = { idle: "Nothing going on", unfamiliar: "Something unfamiliar", empty: "Nobody here", offline: "Sensors offline" };
+const STATUS = {
+  idle: "Nothing going on",
+  unfamiliar: "Something unfamiliar",
+  empty: "Nobody here",
+  offline: "Sensors offline",
+};
 
 export function now(signal) {
   const [advice, rooms] = [h("div.region"), h("div.cards")];
@@ -20,22 +25,36 @@ export function now(signal) {
 
   function render() {
     show(advice, home.rooms.length ? invitation() : noRooms());
-    show(rooms, home.rooms.map((room) => roomCard(room, evidence.get(room.id) ?? [])));
+    show(
+      rooms,
+      home.rooms.map((room) => roomCard(room, evidence.get(room.id) ?? [])),
+    );
     past.hidden = !home.rooms.length;
   }
 
-  watch(signal, 2, () => get("panel/evidence"), (latest) => {
-    evidence = new Map(Object.entries(latest));
-    render();
-  });
+  watch(
+    signal,
+    2,
+    () => get("panel/evidence"),
+    (latest) => {
+      evidence = new Map(Object.entries(latest));
+      render();
+    },
+  );
   onHome(signal, render);
   return [alerts(signal), advice, rooms, past];
 }
 
 function invitation() {
   if (home.rooms.some((room) => room.taught)) return null;
-  if (!home.questions.length) return notice("info", "Go about your day. Questions appear once the sensors have seen someone do something.");
-  return notice("info", "Nothing has a name yet. ", link("#questions", `Answer ${count(home.questions.length, "question")}`), " to teach your home.");
+  if (!home.questions.length)
+    return notice("info", "Go about your day. Questions appear once the sensors have seen someone do something.");
+  return notice(
+    "info",
+    "Nothing has a name yet. ",
+    link("#questions", `Answer ${count(home.questions.length, "question")}`),
+    " to teach your home.",
+  );
 }
 
 function headline(room) {
@@ -51,8 +70,17 @@ function roomCard(room, evidence) {
   const cells = ({ title, state, levels }) => [h("div.label", { title }, title), strip(levels), h("div.label", state)];
   return card(
     room.name,
-    h("div", h("p.headline", room.doing.map(dot), headline(room)), small(room.zone && `${room.zone} · `, `since ${time(room.since)}`)),
-    showing.length > 0 && h("div.evidence", { role: "group", "aria-label": "Evidence" }, showing.filter((row) => strongest.includes(row)).map(cells)),
+    h(
+      "div",
+      h("p.headline", room.doing.map(dot), headline(room)),
+      small(room.zone && `${room.zone} · `, `since ${time(room.since)}`),
+    ),
+    showing.length > 0 &&
+      h(
+        "div.evidence",
+        { role: "group", "aria-label": "Evidence" },
+        showing.filter((row) => strongest.includes(row)).map(cells),
+      ),
     !showing.length && room.status !== "offline" && small("No sensor has shown anything just now."),
   );
 }

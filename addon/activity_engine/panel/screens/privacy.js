@@ -15,14 +15,37 @@ const ELSEWHERE =
   "recorder.purge_entities, and delete older backups.";
 
 export function privacy(signal) {
-  const [switches, stored, sent, forgotten, session] = [h("div.rows"), loading(), loading(), h("div.rows"), h("div.buttons")];
-  onHome(signal, () => show(switches, [...new Set(["", ...home.rooms.map(({ id }) => id), ...home.paused])].map(pauseRow)));
-  watch(signal, 30, () => Promise.all([get("panel/storage"), get("camera")]), ([storage, camera]) => {
-    show(stored, inventory(storage, camera));
-    show(forgotten, storage.forgotten.slice(0, LISTED).map(forgottenRow));
-  });
-  watch(signal, 30, () => get("calls"), (calls) => show(sent, ledger(calls)));
-  watch(signal, 3600, () => get("session"), ({ ingress }) => show(session, !ingress && button("Log out", logOut)));
+  const [switches, stored, sent, forgotten, session] = [
+    h("div.rows"),
+    loading(),
+    loading(),
+    h("div.rows"),
+    h("div.buttons"),
+  ];
+  onHome(signal, () =>
+    show(switches, [...new Set(["", ...home.rooms.map(({ id }) => id), ...home.paused])].map(pauseRow)),
+  );
+  watch(
+    signal,
+    30,
+    () => Promise.all([get("panel/storage"), get("camera")]),
+    ([storage, camera]) => {
+      show(stored, inventory(storage, camera));
+      show(forgotten, storage.forgotten.slice(0, LISTED).map(forgottenRow));
+    },
+  );
+  watch(
+    signal,
+    30,
+    () => get("calls"),
+    (calls) => show(sent, ledger(calls)),
+  );
+  watch(
+    signal,
+    3600,
+    () => get("session"),
+    ({ ingress }) => show(session, !ingress && button("Log out", logOut)),
+  );
   const download = h("a.button", { href: address("episodes.csv"), download: "episodes.csv" }, "Export episodes");
   const forgetting = h(
     "div.buttons",
@@ -35,7 +58,13 @@ export function privacy(signal) {
       "div.cards.wide",
       card("Pause", small("A paused room is not sensed, stored or watched for alerts. Caregivers are told."), switches),
       card(titleBar("What is stored", download), stored),
-      card("Forget", small("What you forget is wiped from the disk, and no import brings it back."), forgetting, forgotten, small(ELSEWHERE)),
+      card(
+        "Forget",
+        small("What you forget is wiped from the disk, and no import brings it back."),
+        forgetting,
+        forgotten,
+        small(ELSEWHERE),
+      ),
       card("What has left the home", sent),
     ),
     session,
@@ -50,7 +79,11 @@ async function logOut() {
 function pauseRow(room) {
   const name = room ? roomName(room) : "Everything";
   const detail = room && home.paused.includes("") ? "Paused with everything" : null;
-  return row(name, detail, toggle(`Pause ${name}`, home.paused.includes(room), (paused) => send("pause", { room, paused })));
+  return row(
+    name,
+    detail,
+    toggle(`Pause ${name}`, home.paused.includes(room), (paused) => send("pause", { room, paused })),
+  );
 }
 
 function inventory({ inventory: kept, database_bytes, cap_bytes }, camera) {
@@ -64,16 +97,27 @@ function inventory({ inventory: kept, database_bytes, cap_bytes }, camera) {
     ["Database", `${size(database_bytes)} of ${size(cap_bytes)}`],
   ];
   return [
-    h("dl", facts.map(([name, value]) => [h("dt", name), h("dd", value)])),
-    small("No sound is ever stored. ", camera.until ? `The camera is teaching until ${fullDate(secondsOf(camera.until))}.` : "No camera is in use."),
+    h(
+      "dl",
+      facts.map(([name, value]) => [h("dt", name), h("dd", value)]),
+    ),
+    small(
+      "No sound is ever stored. ",
+      camera.until ? `The camera is teaching until ${fullDate(secondsOf(camera.until))}.` : "No camera is in use.",
+    ),
   ];
 }
 
 function ledger(calls) {
   const entry = ({ time, url, model, purpose, images, problem }) =>
-    row(`${images ? `${count(images, "blurred picture")} and text` : "Text"} to ${model}`, [fullDate(secondsOf(time)), url, purpose, problem].filter(Boolean).join(" · "));
+    row(
+      `${images ? `${count(images, "blurred picture")} and text` : "Text"} to ${model}`,
+      [fullDate(secondsOf(time)), url, purpose, problem].filter(Boolean).join(" · "),
+    );
   return [
-    calls.length ? h("div.rows.scrolling", { tabindex: 0 }, calls.map(entry)) : h("p", "Nothing has been sent to any model."),
+    calls.length
+      ? h("div.rows.scrolling", { tabindex: 0 }, calls.map(entry))
+      : h("p", "Nothing has been sent to any model."),
     small("There is no telemetry. Notifications go wherever Home Assistant delivers them."),
   ];
 }
@@ -101,7 +145,12 @@ function forgetSpan() {
     field("Where", choice("room", [["", "Everywhere"], ...roomChoices()])),
     h("div.pair", timeField("From", "start", clock() - 3600), timeField("To", "end", clock())),
   ];
-  const order = ({ room, start, end }) => ({ room, start: iso(secondsOf(start)), end: iso(secondsOf(end)), names: false });
+  const order = ({ room, start, end }) => ({
+    room,
+    start: iso(secondsOf(start)),
+    end: iso(secondsOf(end)),
+    names: false,
+  });
   confirmForgetting("Forget a span of time", fields, "Its history, episodes, answers and clips go.", order);
 }
 
@@ -111,6 +160,15 @@ function forgetRoom() {
 }
 
 function forgetAll() {
-  const consent = h("label.row", h("input", { type: "checkbox", required: true }), "The home will have to be taught again");
-  confirmForgetting("Forget everything", consent, "All history, episodes, answers, clips, zones and activities go. Settings stay.", () => ({}));
+  const consent = h(
+    "label.row",
+    h("input", { type: "checkbox", required: true }),
+    "The home will have to be taught again",
+  );
+  confirmForgetting(
+    "Forget everything",
+    consent,
+    "All history, episodes, answers, clips, zones and activities go. Settings stay.",
+    () => ({}),
+  );
 }

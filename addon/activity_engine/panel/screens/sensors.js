@@ -16,29 +16,63 @@ const WITHOUT_VIEW = ["state", "sound"];
 export function sensors(signal) {
   if (!home.rooms.length) return [noRooms()];
   const [status, switches, views] = [h("div.region"), loading(), h("div.views")];
-  const live = card("Live views", small("For aiming a sensor: walk to each place that matters, and check that you show."), views);
+  const live = card(
+    "Live views",
+    small("For aiming a sensor: walk to each place that matters, and check that you show."),
+    views,
+  );
   let all = [];
   let figures = [];
 
   function render() {
     const rooms = [...Map.groupBy(all, (sensor) => sensor.room)];
     const entry = (sensor) =>
-      row(sensor.title, contribution(sensor, figures), toggle(`Use ${sensor.title} in ${sensor.room ? roomName(sensor.room) : "any room"}`, sensor.used, (on) => send("sensors", { [sensor.id]: on }, "PATCH")));
-    show(switches, h("div.cards", rooms.map(([room, own]) => card(room ? roomName(room) : "No fixed room", h("div.rows", own.map(entry))))));
+      row(
+        sensor.title,
+        contribution(sensor, figures),
+        toggle(`Use ${sensor.title} in ${sensor.room ? roomName(sensor.room) : "any room"}`, sensor.used, (on) =>
+          send("sensors", { [sensor.id]: on }, "PATCH"),
+        ),
+      );
+    show(
+      switches,
+      h(
+        "div.cards",
+        rooms.map(([room, own]) => card(room ? roomName(room) : "No fixed room", h("div.rows", own.map(entry)))),
+      ),
+    );
     live.hidden = !all.some(hasView);
   }
 
-  watch(signal, 10, () => get("panel/sensors"), (latest) => {
-    all = latest;
-    render();
-  });
+  watch(
+    signal,
+    10,
+    () => get("panel/sensors"),
+    (latest) => {
+      all = latest;
+      render();
+    },
+  );
   watchEvaluation(signal, (evaluation) => {
     figures = evaluation.figures;
-    show(status, evaluationStatus(evaluation, "Regenerate to see how many points of reliability each sensor adds to each activity."));
+    show(
+      status,
+      evaluationStatus(
+        evaluation,
+        "Regenerate to see how many points of reliability each sensor adds to each activity.",
+      ),
+    );
     render();
   });
-  watch(signal, 0.4, async () => (all.some(hasView) ? get("panel/frames") : {}), (frames) =>
-    show(views, all.filter(hasView).map((sensor) => figure(sensor, frames[sensor.id]))),
+  watch(
+    signal,
+    0.4,
+    async () => (all.some(hasView) ? get("panel/frames") : {}),
+    (frames) =>
+      show(
+        views,
+        all.filter(hasView).map((sensor) => figure(sensor, frames[sensor.id])),
+      ),
   );
   live.hidden = true;
   const advice = h("p", "A sensor that is switched off is no longer learned from or stored.");
@@ -49,18 +83,27 @@ const hasView = (sensor) => sensor.used && !WITHOUT_VIEW.includes(sensor.modalit
 
 function figure(sensor, frame) {
   const [drawing, caption] = frame ? view(frame, sensor.modality) : [h("div.view"), "Not reporting"];
-  return h("figure", drawing, h("figcaption", sensor.title, sensor.room && ` · ${roomName(sensor.room)}`, small(caption)));
+  return h(
+    "figure",
+    drawing,
+    h("figcaption", sensor.title, sensor.room && ` · ${roomName(sensor.room)}`, small(caption)),
+  );
 }
 
 /** Each activity's reliability with the sensor, less that without it. */
 function contribution(sensor, figures) {
-  const gains = figures.filter((other) => other.sensor === sensor.id).flatMap((other) => {
-    const base = figures.find((one) => one.id === other.id && one.sensors === IN_USE);
-    const [having, lacking] = other.sensors.startsWith("without") ? [base, other] : [other, base];
-    return having.reliability === null ? [] : [[other.activity, Math.round(100 * (having.reliability - lacking.reliability))]];
-  });
+  const gains = figures
+    .filter((other) => other.sensor === sensor.id)
+    .flatMap((other) => {
+      const base = figures.find((one) => one.id === other.id && one.sensors === IN_USE);
+      const [having, lacking] = other.sensors.startsWith("without") ? [base, other] : [other, base];
+      return having.reliability === null
+        ? []
+        : [[other.activity, Math.round(100 * (having.reliability - lacking.reliability))]];
+    });
   const notable = gains.filter(([, points]) => Math.abs(points) >= LEAST_POINTS).sort((a, b) => b[1] - a[1]);
-  const tag = ([name, points]) => h(`span.tag.${points > 0 ? "good" : "poor"}`, `${name} ${points > 0 ? "+" : "−"}${Math.abs(points)}`);
+  const tag = ([name, points]) =>
+    h(`span.tag.${points > 0 ? "good" : "poor"}`, `${name} ${points > 0 ? "+" : "−"}${Math.abs(points)}`);
   if (!gains.length) return null;
   return notable.length ? h("div.tags", notable.map(tag)) : "The others do as well without it";
 }
@@ -71,15 +114,27 @@ function spatialMatrix(signal) {
 
   async function load(shown = period()) {
     const spans = await get("panel/timeline", shown);
-    const rooms = await Promise.all(home.rooms.map(async (room) => ({ ...room, ...(await get("panel/matrix", { room: room.id, ...shown })) })));
+    const rooms = await Promise.all(
+      home.rooms.map(async (room) => ({ ...room, ...(await get("panel/matrix", { room: room.id, ...shown })) })),
+    );
     return [shown, rooms, spans.filter((span) => span.kind === "episode")];
   }
 
   const refresh = watch(signal, 60, load, ([shown, rooms, episodes]) => {
-    const boxes = (room) => episodes.filter((one) => one.room === room.id).map((one) => ({ ...one, name: one.activity, colour: colourOf(one.activity) }));
-    const cells = rooms.filter((room) => room.rows.length).map((room) => [h("h3", room.name), matrix(room.rows, boxes(room), shown)]);
-    const key = small("The stronger the shade, the more a sensor showed. Boxes are recognised activities. Hatching means that nothing is stored.");
-    show(chart, cells.length ? [h("div.chart", cells, axis(shown)), legend(episodes), key] : small("No sensor has reported yet."));
+    const boxes = (room) =>
+      episodes
+        .filter((one) => one.room === room.id)
+        .map((one) => ({ ...one, name: one.activity, colour: colourOf(one.activity) }));
+    const cells = rooms
+      .filter((room) => room.rows.length)
+      .map((room) => [h("h3", room.name), matrix(room.rows, boxes(room), shown)]);
+    const key = small(
+      "The stronger the shade, the more a sensor showed. Boxes are recognised activities. Hatching means that nothing is stored.",
+    );
+    show(
+      chart,
+      cells.length ? [h("div.chart", cells, axis(shown)), legend(episodes), key] : small("No sensor has reported yet."),
+    );
   });
   return card("Spatial matrix", picker, chart);
 }
