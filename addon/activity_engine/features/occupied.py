@@ -18,5 +18,6 @@ def occupied_time(history: History) -> History:
         signs = Observer(layout, history).signs()
         for id in layout.modalities:
             t = history.signals[id].t
-            signals[id] = history.signals[id][(signs.since(t) <= VISIT_GAP) | (signs.until(t) <= LEAD_IN)]
+            # The first tick stays, so that a sensor which starts in an empty room is watched from then on.
+            signals[id] = history.signals[id][(signs.since(t) <= VISIT_GAP) | (signs.until(t) <= LEAD_IN) | (t == t[0])]
     return msgspec.structs.replace(history, signals=signals)
