@@ -1,24 +1,13 @@
 """A model's answers: stored as descriptions, and given a zone and an activity later."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from ..answers.description import Description
+from ..answers.description import Description, Sighting
 from .database import Database
 
 _NOTHING_SEEN = Description("", confidence=0)
-
-
-class Row(NamedTuple):
-    id: int
-    start: float
-    end: float
-    description: Description
-    zone: str | None
-    activity: str | None
-    waiting: bool
 
 
 class Descriptions:
@@ -29,7 +18,7 @@ class Descriptions:
         """A span is described once. With no usable description it counts as "can't tell", and is not asked again."""
         span = room, round(start, 3), round(end, 3)
         query = "SELECT 1 FROM answers WHERE (room, start, end) = (?, ?, ?) AND description IS NOT NULL"
-        usable = [one for one in descriptions if one.is_usable]
+        usable = [one for one in map(Description.tidied, descriptions) if one.is_usable]
         with self._database.transaction():
             if not self._sql.execute(query, span).fetchone():
                 self._sql.executemany(
@@ -40,17 +29,18 @@ class Descriptions:
     def waiting_rooms(self) -> list[str]:
         return [room for (room,) in self._sql.execute("SELECT DISTINCT room FROM answers WHERE waiting")]
 
-    def of(self, room: str) -> list[Row]:
+    def of(self, room: str) -> list[Sighting]:
         query = (
-            "SELECT rowid, start, end, description, zone, activity, waiting FROM answers "
-            "WHERE room = ? AND description IS NOT NULL ORDER BY rowid"
+            "SELECT id, description, zone, activity, waiting FROM answers "
+            "WHERE room = ? AND description IS NOT NULL ORDER BY id"
         )
         return [
-            Row(id, start, end, msgspec.json.decode(json, type=Description), zone, activity, bool(waiting))
-            for id, start, end, json, zone, activity, waiting in self._sql.execute(query, (room,))
+            Sighting(id, msgspec.json.decode(json, type=Description), zone, activity, bool(waiting))
+            for id, json, zone, activity, waiting in self._sql.execute(query, (room,))
         ]
 
-    def place(self, id: int, zone: str | None, activity: str | None) -> None:
-        self._sql.execute(
-            "UPDATE answers SET zone = ?, activity = ?, waiting = 0 WHERE rowid = ?", (zone, activity, id)
+    def place(self, sightings: Iterable[Sighting]) -> None:
+        self._sql.executemany(
+            "UPDATE answers SET zone = ?, activity = ?, waiting = 0 WHERE id = ? AND waiting",
+            [(one.zone, one.activity, one.id) for one in sightings if not one.waiting],
         )

@@ -4,7 +4,7 @@ Ids that the tree lacks are tolerated, since a model may outlive a deleted activ
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -36,6 +36,11 @@ class Shape:
 
     def children(self, id: str) -> list[Node]:
         return [node for node in self.nodes.values() if node.parent == id]
+
+    def ancestors(self, node: Node) -> Iterator[Node]:
+        """The groups that it is in, smallest first."""
+        while node.parent:
+            yield (node := self.nodes[node.parent])
 
     def members(self, id: str) -> list[str]:
         """What a recogniser may report that turns this node on."""

@@ -27,6 +27,17 @@ class Tree(Shape):
         node.key = node.key or key
         return node
 
+    def graft(self, before: Shape, grown: Shape) -> bool:
+        """Take on what a copy has gained, keeping any edits made here meanwhile. False if the two conflict."""
+        new = [node for id, node in grown.nodes.items() if id not in before.nodes]
+        gone = any(id not in self.nodes or self.nodes[id].room != node.room for id, node in before.nodes.items())
+        if gone or any(self.find(node.room, node.kind, node.name) for node in new):
+            return False
+        for id, node in grown.nodes.items():
+            kept = self.nodes.setdefault(id, node)
+            kept.parent, kept.facets, kept.key = node.parent, node.facets, kept.key or node.key
+        return True
+
     def set_granularity(self, granularity: float) -> None:
         """Form the groups that λ reaches, and offer what is then shown. What was offered before stays so."""
         for node in self.nodes.values():

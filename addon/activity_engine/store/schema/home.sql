@@ -5,6 +5,7 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE nodes (id TEXT PRIMARY KEY, room TEXT NOT NULL, json TEXT NOT NULL);
 
 CREATE TABLE answers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     room TEXT NOT NULL,
     start REAL NOT NULL,
     end REAL NOT NULL,
@@ -25,6 +26,7 @@ CREATE TABLE episodes (
     end REAL NOT NULL,
     reason TEXT NOT NULL
 );
+CREATE INDEX episodes_by_end ON episodes (end);
 
 -- The value is a number, a word, or NULL while the entity was unavailable.
 CREATE TABLE states (entity TEXT, t REAL, value, PRIMARY KEY (entity, t)) WITHOUT ROWID;
