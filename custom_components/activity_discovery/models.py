@@ -29,6 +29,7 @@ class Node:
 @dataclass(frozen=True)
 class Activity(Node):
     merged: bool
+    current: bool
     answers: int
     reliability: float | None
     answers_needed: int

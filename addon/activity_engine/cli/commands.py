@@ -22,6 +22,7 @@ from .access import open_home
 from .alerts import alerts
 from .arguments import Data, Source, read_history
 from .evaluation import evaluate
+from .group import group
 from .known import as_known
 from .listening import listen
 from .output import progress, say
@@ -134,6 +135,7 @@ app.command()(evaluate)
 
 app.command()(listen)
 app.command()(alerts)
+app.command()(group)
 
 
 def _check_sensors(path: Path, history: History, layouts: list[Layout]) -> None:

@@ -45,7 +45,7 @@ class Engine:
         self.language = Language(home, self.saver, self.board)
         self._gate, self.discretion = Gate(), Discretion(self)
         self.learner = Learner(self._study)
-        self.namer = Namer(self)
+        self.namer = Namer(self, home.folder)
         self.camera, self.care = Camera(self, home), Care(self, home)
         self._suggester = Suggester(self.board, self.language)
         self._show(self.board.outline)
