@@ -9,12 +9,13 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .care.switches import AWAY, VISITOR
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity
+from .listening import LISTENING
 from .switches import Switch, async_add_when
 from .teaching.entities import TEACHING
 
 PARALLEL_UPDATES = 0
 
-SWITCHES = [AWAY, VISITOR, TEACHING]
+SWITCHES = [AWAY, VISITOR, TEACHING, LISTENING]
 
 
 async def async_setup_entry(

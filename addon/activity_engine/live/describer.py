@@ -31,6 +31,11 @@ class Describer:
         self._rest = self._resting_until = 0.0
         self._wanted = asyncio.Event()
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether more descriptions are about to come."""
+        return bool(self._sending or self._next())
+
     def state(self, clip: Clip) -> State:
         if clip.id == self._sending:
             return "sending"

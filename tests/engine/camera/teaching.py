@@ -85,7 +85,7 @@ class Teacher:
         """Let the describer do all that it would."""
         describer = self.camera.describer
         describer.tend()
-        await eventually(lambda: not describer._sending and not describer._next())
+        await eventually(lambda: not describer.is_busy)
 
     async def states(self):
         await self.settle()
