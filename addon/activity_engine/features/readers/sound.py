@@ -9,7 +9,6 @@ from sensor_bridge.frames import Frames
 from ..sounds import ACTIVITIES, COOKING, KEYS, TELEVISION, trailing_mean
 from ..sounds.classes import BRANCHES, Tag
 from ..sounds.evidence import SOUNDS, strengths
-from ..spans import Spans
 from .base import Reader, Values
 
 _STRONGEST = 2.5  # So a sound must last for 40% of its seconds, however clear it is.
@@ -17,6 +16,7 @@ _PROGRAMME = 0.04  # Of both speech and music, which mask each other.
 _NAMES = [*SOUNDS, "programme"]
 _SECONDS = np.array([*(sound.seconds for sound in SOUNDS.values()), ACTIVITIES[TELEVISION].seconds])
 _BROADCAST_HOLD = ACTIVITIES[TELEVISION].hold
+_EDGES = np.ravel(list(BRANCHES.values()))
 _BY_HAND = ("chatting", "chopping_food", "brushing_teeth", "shaving", "flushing_toilet", "strolling")
 
 
@@ -34,21 +34,20 @@ class SoundReader(Reader):
         keep = t >= t[-1] - _BROADCAST_HOLD - _SECONDS.max()
         self._t, self._recent = t[keep], table[keep]
         heard = _without_broadcasts(t, dict(zip(_NAMES, trailing_mean(t, table, _SECONDS).T, strict=True)))
-        kinds = {name: np.sqrt(scores[:, first:stop].max(axis=1)) for name, (first, stop) in BRANCHES.items()}
+        kinds = dict(zip(BRANCHES, np.sqrt(np.maximum.reduceat(scores, _EDGES, axis=1)[:, ::2]).T, strict=True))
         return {name: values[-len(x) :] for name, values in heard.items()} | kinds
 
 
 def _without_broadcasts(t: np.ndarray, heard: Values) -> Values:
     """What is heard while a television is on may be the television. So may cooking, under speech with music."""
-    television, programme = (
-        Spans.at(t[heard[name] >= 1]).since(t) <= _BROADCAST_HOLD for name in (TELEVISION, "programme")
-    )
+    latest = np.maximum.accumulate(np.where([heard[TELEVISION] >= 1, heard["programme"] >= 1], t, -np.inf), axis=1)
+    television, programme = t - latest <= _BROADCAST_HOLD
     person = np.max([heard[name] for name in ("person", *_BY_HAND)], axis=0)
     present = np.max([person, *(heard[key] for key in KEYS)], axis=0) >= 1
-    doubted = {key: television | (programme & (key in COOKING)) for key in KEYS if key != TELEVISION}
+    trusted = dict.fromkeys({*KEYS} - {TELEVISION}, ~television) | dict.fromkeys(COOKING, ~(television | programme))
     return {
         **heard,
-        **{key: heard[key] * ~doubt for key, doubt in doubted.items()},
+        **{key: heard[key] * trust for key, trust in trusted.items()},
         "person": person * ~television,
         "programme": programme,
         "television": television,
