@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from activity_engine.answers import NOTHING, Label
 from activity_engine.features import Observer, digest, survey
-from activity_engine.features.sounds import KEYS
+from activity_engine.features.sounds import KEYS, names_heard
 from activity_engine.features.sounds.classes import Tag
 from activity_engine.recogniser import RoomModel
 from activity_engine.recording import Recording, Sensor, StateLog, name_key
@@ -117,6 +117,12 @@ def test_a_running_tap_is_water_but_no_person():
 def test_a_sound_ends_when_its_microphone_does_though_the_room_is_still_watched():
     history = frame_history({"mic": scores((60, {Tag.TELEVISION: 0.5})), "grid": thermal(300, lambda *_: None)})
     assert found(history)["watching_tv"][1] == pytest.approx(75, abs=1)
+
+
+def test_suggestions_put_what_is_done_before_what_accompanies_it():
+    signals = history_of((30, SILENCE), (30, TALK | {Tag.FRYING: 0.4})).signals["mic"]
+    assert names_heard(signals, START + 45, START + 50) == ["frying_food", "chatting"]
+    assert names_heard(signals, START, START + 20) == names_heard(signals, START - 9, START - 4) == []
 
 
 def test_following_in_steps_gives_what_replay_gives():
