@@ -87,7 +87,7 @@ def test_only_occupied_time_is_kept():
 
     history = frame_history({"grid": thermal(1500, visit)})
     kept = occupied_time(replace(history)).signals["grid"].t - START
-    assert (kept[0], kept[-1]) == pytest.approx((570, 1000), abs=1)
+    assert (kept[0], kept[1], kept[-1]) == pytest.approx((0, 570, 1000), abs=1)
 
 
 def test_what_is_on_by_itself_is_no_sign():
