@@ -9,6 +9,7 @@ import probatio
 from homeassistant.config_entries import ConfigEntryBaseFlow, ConfigFlowResult
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.selector import (
+    BooleanSelector,
     EntitySelector,
     EntitySelectorConfig,
     NumberSelector,
@@ -87,9 +88,10 @@ class SettingsFlow(ConfigEntryBaseFlow):
     async def async_step_tier(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
             field = probatio.Required("tier", default=self._draft["tier"])
-            return self._form("tier", {field: radio_buttons("tier", TIERS)})
+            sound = probatio.Optional("sound", default=False)
+            return self._form("tier", {field: radio_buttons("tier", TIERS), sound: BooleanSelector()})
         self._draft["tier"] = user_input["tier"]
-        if self._draft["tier"] == TIERS[0] and not self._draft["devices"]:
+        if self._draft["tier"] == TIERS[0] and not self._draft["devices"] and not user_input["sound"]:
             return await self._async_next_part()
         return await self.async_step_devices()
 

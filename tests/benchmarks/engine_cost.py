@@ -1,4 +1,4 @@
-"""What the engine costs on one thread: `python -m tests.benchmarks.engine_cost`. Inputs are simulated."""
+"""What the engine costs on one thread: `python -m tests.benchmarks.engine_cost [first]`. Inputs are simulated."""
 
 import asyncio
 import os
@@ -44,7 +44,7 @@ def commands(title, recording, folder):
     print(title)
     timed(folder, "import", recording)
     questions = timed(folder, "questions", "--count", 40).splitlines()[1:]
-    rows = [(*line.split(","), "", "abc"[index % 3]) for index, line in enumerate(questions)]
+    rows = [(*line.split(",")[:3], "", "abc"[index % 3]) for index, line in enumerate(questions)]
     timed(folder, "answer", write_csv(folder / "answers.csv", "start,end,room,zone,activity", rows))
     timed(folder, "recognize", recording)
 
@@ -62,6 +62,32 @@ def ordinary_home(folder, days, rooms=6, each=25):
     write_csv(folder / "sensors.csv", "id,modality,room,device_class", sensors)
     write_csv(folder / "states.csv", "entity_id,state,last_changed", rows)
     return folder
+
+
+def as_exported(recording, days, rooms=6):
+    """Five of each room's 25 entities become a plug's: its power and four useless ones, reporting every minute."""
+    random, path = np.random.default_rng(0), recording.with_suffix(".csv")
+    header, *rows = (recording / "states.csv").read_text().splitlines()
+    kept = [row for row in rows if int(row.partition(",")[0].rpartition("_")[2]) >= 5]
+    times = list(map(format_time, START + np.arange(0, days * DAY, 60)))
+    with path.open("w") as file:
+        print(header, *kept, sep="\n", file=file)
+        for room in range(rooms):
+            watts = np.repeat(random.random(len(times) // 10) < 0.03, 10) * 1400 + random.random(len(times))
+            columns = {"power": watts, "energy": watts.cumsum() / 60_000, "voltage": 230 + watts % 1}
+            for name, states in (columns | {"linkquality": watts % 1 * 255}).items():
+                file.writelines(f"sensor.plug{room}_{name},{n:.2f},{t}\n" for n, t in zip(states, times, strict=True))
+            file.writelines(f"sensor.plug{room}_last_seen,{t},{t}\n" for t in times)
+    return path
+
+
+def first_questions(scratch):
+    for days in (10, 100):
+        recording = ordinary_home(scratch / f"first{days}", days)
+        for title, source in (("a recording", recording), ("a bare export", as_exported(recording, days))):
+            print(f"{days} days of 150 entities, as {title}", flush=True)
+            timed(folder := Path(tempfile.mkdtemp(dir=scratch)), "import", source)
+            timed(folder, "questions", "--count", 10)
 
 
 async def live(folder, recording, seconds=60):
@@ -86,6 +112,9 @@ def serving(folder):
 def main():
     with threadpool_limits(1), tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        first_questions(scratch)
+        if sys.argv[1:] == ["first"]:
+            return
         features_in_bulk()
         for minutes in (10, 100):
             simulate(minutes, seed=3).write(recording := scratch / f"rig{minutes}")

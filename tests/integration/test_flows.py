@@ -64,6 +64,8 @@ async def test_set_up_suggests_rooms_and_entities_and_leaves_the_settings_with_t
     register(hass, "sensor.hub_power", "Kitchen", "power", entity_category=EntityCategory.DIAGNOSTIC)
     register(hass, "binary_sensor.bed_motion", "Bedroom", "motion")
     register(hass, "sensor.tv_power", "Lounge", "power", unit_of_measurement="kW")
+    register(hass, "sensor.solar_power", "Kitchen", "power")
+    register(hass, "binary_sensor.porch_cat_occupancy", "Porch", "occupancy")
     register(hass, "light.porch", "Porch", None)
     flow = await config_flow(hass)
 
@@ -89,6 +91,19 @@ async def test_set_up_suggests_rooms_and_entities_and_leaves_the_settings_with_t
 
     again = await config_flow(hass)
     assert (await again.submit(**new_engine.connection))["reason"] == "already_configured"
+
+
+async def test_the_options_show_what_is_learned_from_and_turn_the_phones_questions_on_and_off(hass, entry):
+    hass.services.async_register("notify", "mobile_app_phone", lambda call: None)
+    menu = await hass.config_entries.options.async_init(entry.entry_id)
+    assert menu["description_placeholders"] == {"rooms": "Kitchen (3)"}
+
+    flow = await options_flow(hass, entry, "questions")
+    assert list(flow.choices("phone")) == ["notify.mobile_app_phone"]
+    await flow.submit(phone="notify.mobile_app_phone")
+    assert entry.options["questions"] == {"phone": "notify.mobile_app_phone", "per_day": 3}
+    await (await options_flow(hass, entry, "questions")).submit()
+    assert "phone" not in entry.options["questions"]
 
 
 async def test_a_wrong_address_or_token_can_be_corrected(hass, new_engine):

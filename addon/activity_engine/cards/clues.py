@@ -38,7 +38,7 @@ def find_clues(observer: Observer, place: str, start: float, end: float) -> list
         label = _label(sensor, place)
         if not track.profile.is_telling:
             found += [(np.inf, Clue(f"{label} {rise}", words, 0.3)) for rise in _rises(track, words, start, end)]
-        elif (delay := float(track.signs.until(np.array(start - _SLACK)))) < end - start:
+        elif (delay := _first_sign(track, start, end)) is not None:
             weight = max(float(track.signs.share(np.array(start), np.array(end))), 0.3)
             text = f"{label} {_use(sensor, words, track, start, end)}".strip()
             found.append((-1.0 if label in _PRESENCE else delay, Clue(text, words, weight)))
@@ -61,6 +61,14 @@ def seen_by(observer: Observer, start: float, end: float) -> list[str]:
         ].any():
             kinds.append(str(modality))
     return list(dict.fromkeys(kinds))
+
+
+def _first_sign(track: Track, start: float, end: float) -> float | None:
+    """Seconds into the span. What stops as the span begins, or starts as it ends, is no part of it."""
+    last = end - _SLACK if track.profile.evidence is Evidence.WHILE_ON else end + _SLACK
+    signs = track.signs
+    within = (signs.start < last) & ((signs.end > start + _SLACK) | (signs.start > start - _SLACK))
+    return max(float(signs.start[within][0]) - start, 0) if within.any() else None
 
 
 def _rows(t: np.ndarray, start: float, end: float) -> slice:
@@ -99,7 +107,7 @@ def _level(sensor: Sensor, words: set[str], numbers: np.ndarray, threshold: floa
         return f"up to {numbers.max():g}"
     if unit == "W" and level >= 1000:
         level, unit = level / 1000, "kW"
-    return f"{round(level, 0 if abs(level) >= 10 else 1):g} {unit}"
+    return f"{'' if unit else 'at '}{round(level, 0 if abs(level) >= 10 else 1):g} {unit}"
 
 
 def _rises(track: Track, words: set[str], start: float, end: float) -> Iterator[str]:

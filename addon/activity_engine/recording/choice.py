@@ -38,7 +38,7 @@ def _why_by_behaviour(sensor: Sensor, states: Mapping[str, StateLog]) -> str | N
         return "never available"
     if sensor.domain == "sensor" and _DATE.match(log.words[-1]):
         return "clock"
-    if len({value for _, value in log.rows()}) == 1:
+    if (log.words == log.words[0]).all() and len(np.unique(log.numbers)) == 1:
         return None if sensor.domain == "media_player" or _USED.intersection(sensor.words) else "never changes"
     if len(numbers := log[~np.isnan(log.numbers)]) > len(log) / 2:
         return None if _MEASURES.intersection(sensor.words) else _why_not_a_meter(sensor, numbers)

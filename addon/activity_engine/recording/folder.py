@@ -1,6 +1,7 @@
 """Reads a recording: a folder of sensor files, or a bare history export."""
 
 import sys
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -92,7 +93,7 @@ def _read_states(path: Path) -> tuple[dict[str, StateLog], list[StateRow]]:
             raise InputError("the entity_id is empty")
         return entity.lower(), state, parse_time(changed)
 
-    times: dict[str, list[float]] = defaultdict(list)
+    times: dict[str, array[float]] = defaultdict(lambda: array("d"))
     states: dict[str, list[str]] = defaultdict(list)
     for entity, state, time in read_table(path, ["entity_id", "state", "last_changed"], parse):
         times[entity].append(time)
