@@ -21,6 +21,7 @@ from .care.flow import CareFlow
 from .const import DOMAIN, TITLE
 from .coordinator import client_for
 from .errors import EngineError, OtherHomeError
+from .questions_flow import QuestionsFlow
 from .settings_flow import UserInput
 from .teaching.flow import TeachingFlow
 
@@ -123,7 +124,7 @@ class ActivityDiscoveryConfigFlow(CareFlow, TeachingFlow, ConfigFlow, domain=DOM
         return self.async_create_entry(title=TITLE, data=self._connection, options=self._options)
 
 
-class ActivityDiscoveryOptionsFlow(CareFlow, TeachingFlow, OptionsFlow):
+class ActivityDiscoveryOptionsFlow(CareFlow, QuestionsFlow, TeachingFlow, OptionsFlow):
     """The engine owns the settings, so the entry's options hold only whom to notify, and nothing reloads."""
 
     async def async_step_init(self, user_input: UserInput = None) -> ConfigFlowResult:
@@ -132,8 +133,10 @@ class ActivityDiscoveryOptionsFlow(CareFlow, TeachingFlow, OptionsFlow):
         except EngineError as error:
             return self._abort_for(error)
         self._options = self.config_entry.options
-        parts = ["rooms", "tier", "granularity", "camera", "model", "roles", "coverage", "limits", "notifications"]
-        return self.async_show_menu(step_id="init", menu_options=parts)
+        parts = ["rooms", "tier", "granularity", "questions", "camera", "model"]
+        parts += ["roles", "coverage", "limits", "notifications"]
+        rooms = {"rooms": self._learned_from()}
+        return self.async_show_menu(step_id="init", menu_options=parts, description_placeholders=rooms)
 
     @override
     async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:

@@ -29,7 +29,6 @@ _EDITED = ("name", "room")
 class CareFlow(SettingsFlow):
     """Parts that start at `roles`, `coverage`, `limits` and `notifications`. `care` offers them during set-up."""
 
-    _options: Mapping[str, Any] = {}
     _devices: dict[str, Watched]
     """What the bridges' sensors could watch, by the value of each checkbox."""
     _sensors_left: list[Watched]
