@@ -139,7 +139,12 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
     async def _async_settings(self) -> Settings:
         """The engine's, once it has the home's clock, language and latest names."""
         settings = await self.client.settings()
-        return await self.client.change_settings(changes) if (changes := self._upkeep.changes(settings)) else settings
+        if changes := self._upkeep.changes(settings):
+            try:
+                return await self.client.change_settings(changes)
+            except EngineError as error:  # A full disk or an unknown time zone must not stop the alerts.
+                LOGGER.warning("Could not update the engine's settings: %s", error)
+        return settings
 
     async def _async_catch_up(self, _: object = None) -> None:
         """Settings may be changed from either side, or in the engine's panel. Reconnecting catches up too."""

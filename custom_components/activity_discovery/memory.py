@@ -25,7 +25,7 @@ class Memory:
         self._entry.async_on_unload(lambda: self._store.async_save(self._contents()))
         try:
             return parse(saved or {})
-        except probatio.Invalid as error:
+        except (probatio.Invalid, TypeError, ValueError) as error:
             LOGGER.warning("Passing over %s: %s", self._store.key, error)
             return parse({})
 

@@ -26,31 +26,35 @@ async def configure(hass, part, entered):
     assert (await hass.request("POST", f"{path}/{flow['flow_id']}", entered))["type"] == "create_entry"
 
 
+async def set_up(hass, engine, phones):
+    await hass.request("POST", "mobile_app/registrations", phones.registration("near"))
+    await until(lambda: has_phone(hass), "the phone's action")
+    await report(hass, QUIET)
+    forms = {
+        "user": engine.connection,
+        "rooms": {"rooms": ["kitchen"]},
+        "entities": {"entities": [MOTION, HOB]},
+        "roles": {"stove": [HOB]},
+        "notifications": {"caregiver": ["notify.mobile_app_near"]},
+    }
+    await hass.set_up_integration(forms)
+    await hass.wait_for_state(ALERT, "off")
+
+
 async def test_a_forgotten_hob_reaches_the_caregiver_though_both_sides_restart(tmp_path):
     engine = Engine(tmp_path / "engine")
     hass = HomeAssistant(tmp_path / "home-assistant", {"mobile_app": None})
 
     async with PushService().open() as phones:
-        async with engine.serving(), hass.started():
-            await hass.request("POST", "mobile_app/registrations", phones.registration("near"))
-            await until(lambda: has_phone(hass), "the phone's action")
-            await report(hass, QUIET)
-            forms = {
-                "user": engine.connection,
-                "rooms": {"rooms": ["kitchen"]},
-                "entities": {"entities": [MOTION, HOB]},
-                "roles": {"stove": [HOB]},
-                "notifications": {"caregiver": ["notify.mobile_app_near"]},
-            }
-            await hass.set_up_integration(forms)
-            await hass.wait_for_state(ALERT, "off")
-            await configure(hass, "limits", {"stove_minutes": 0.05})
-
-            # The internet is down too, so that the notification is owed when everything stops.
-            phones.is_down = True
-            await report(hass, COOKING)
-            await report(hass, FORGOTTEN)
-            since = (await hass.wait_for_state(ALERT, "on"))["attributes"]["since"]
+        async with hass.started():
+            phones.is_down = True  # So that the notification is still owed when everything stops.
+            async with engine.serving():
+                await set_up(hass, engine, phones)
+                await report(hass, COOKING)
+                await report(hass, FORGOTTEN)
+                await configure(hass, "limits", {"stove_minutes": 0.05})
+            async with engine.serving():
+                since = (await hass.wait_for_state(ALERT, "on"))["attributes"]["since"]
         stopped, phones.is_down = datetime.now(UTC), False
 
         async with hass.started():

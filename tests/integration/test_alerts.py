@@ -7,7 +7,6 @@ import pytest
 import yaml
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.entity_component import async_update_entity
 from homeassistant.helpers.template import Template
 from pytest_homeassistant_custom_component.common import async_capture_events
 
@@ -93,8 +92,8 @@ async def test_the_home_then_the_caregiver_then_the_second_contact_whatever_the_
     assert messages[-2:] == ["was acknowledged", "is over"]
 
 
-async def test_a_snooze_from_the_home_spares_the_caregiver_and_a_dead_speaker_does_not(hass, entry, family, relay):
-    family.plan(entry, home=[TABLET], caregiver=[NEAR])
+async def test_the_caregiver_is_spared_by_one_snooze_but_not_by_a_dead_speaker(hass, entry, family, relay):
+    family.plan(entry, home=[TABLET], caregiver=[NEAR], prompt_minutes=60)
     await forget_the_hob(hass)
     await family.press(await family.push("tablet", 1), "Snooze 1 h")
     assert (await wait_for_state(hass, STOVE, "off")).attributes["snoozed_until"]
@@ -103,9 +102,14 @@ async def test_a_snooze_from_the_home_spares_the_caregiver_and_a_dead_speaker_do
     with pytest.raises(ServiceValidationError, match="at most 240 minutes"):
         await act(hass, "snooze", entity_id=STOVE, minutes=241)
 
-    family.plan(entry, home=["assist_satellite.unplugged"], caregiver=[NEAR], prompt_minutes=60.0)
     await act(hass, "snooze", entity_id=STOVE, minutes=0)
-    call = await family.push("near", 1)
+    await family.push("near", 1)
+    set_states(hass, QUIET)
+    await family.push("near", 2)
+
+    family.plan(entry, home=["assist_satellite.unplugged"], caregiver=[NEAR], prompt_minutes=60)
+    await forget_the_hob(hass)
+    call = await family.push("near", 3)
 
     relay.cut()
     await wait_for_state(hass, "binary_sensor.activity_discovery_no_sign_of_life", "unavailable")
@@ -157,7 +161,7 @@ async def test_the_manuals_dashboard_works_for_a_caregiver_who_is_no_administrat
     hass, entry, hass_ws_client, hass_admin_user
 ):
     await forget_the_hob(hass)
-    await async_update_entity(hass, LAST_SIGN)
+    await eventually(lambda: "stove" in str(hass.states.get(LAST_SIGN).attributes.get("today")), "the day's lines")
     hass_admin_user.groups = [await hass.auth.async_get_group("system-users")]
     hass_admin_user.invalidate_cache()
     assert not hass_admin_user.is_admin
@@ -166,7 +170,7 @@ async def test_the_manuals_dashboard_works_for_a_caregiver_who_is_no_administrat
 
     page = "".join(Template(card["content"], hass).async_render() for card in cards if card["type"] == "markdown")
     assert hass.states.get(STOVE).attributes["reason"] in page
-    assert "The latest sign of life" in page
+    assert hass.states.get(LAST_SIGN).attributes["today"][0] in page
     assert all(map(hass.states.get, re.findall(r"\b\w+\.activity_discovery_\w+", DASHBOARD)))
 
     for domain, action, data in [

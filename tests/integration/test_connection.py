@@ -130,6 +130,10 @@ async def test_the_engine_follows_the_homes_clock_and_language(hass, entry):
     await eventually(lambda: entry.runtime_data.settings["time_zone"] == "Australia/Lord_Howe", "the time zone")
     assert (await entry.runtime_data.client.settings())["language"] == "de"
 
+    hass.config.time_zone = "Newer/Than_The_Engine"
+    await hass.config_entries.async_reload(entry.entry_id)
+    assert hass.states.get(UNREACHABLE).state == "off"
+
 
 async def test_an_input_that_another_client_adds_is_forwarded(hass, entry, engine):
     hass.states.async_set("binary_sensor.hall_motion", "on")

@@ -3,6 +3,7 @@
 from typing import override
 
 from homeassistant.components.sensor import SensorDeviceClass, SensorEntity
+from homeassistant.core import callback
 
 from ..entity import HomeEntity
 from ..errors import EngineError
@@ -16,6 +17,7 @@ class LastSignOfLife(HomeEntity, SensorEntity):
     _attr_translation_key = "last_sign"
     _unrecorded_attributes = frozenset({"today", "habits"})
     _answered = False
+    _alerts: object = None
 
     @property
     @override
@@ -30,7 +32,15 @@ class LastSignOfLife(HomeEntity, SensorEntity):
     @override
     async def async_added_to_hass(self) -> None:
         await super().async_added_to_hass()
-        self.async_schedule_update_ha_state(force_refresh=True)
+        self._handle_coordinator_update()
+
+    @callback
+    @override
+    def _handle_coordinator_update(self) -> None:
+        """The day's lines tell of alerts, and must not contradict one that is on."""
+        if self._alerts is not self.coordinator.alerts.by_id:
+            self._alerts = self.coordinator.alerts.by_id
+            self.async_schedule_update_ha_state(force_refresh=True)
 
     @override
     async def async_update(self) -> None:

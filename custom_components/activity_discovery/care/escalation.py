@@ -22,6 +22,8 @@ class Case:
     alert: Alert
     title: str
     opened: Moment
+    was_snoozed: bool = False
+    """It is back from a snooze, and the home could go on snoozing it for ever."""
     called: Moment | None = None
     """When the caregiver was first due to be disturbed."""
     closed: Moment | None = None
@@ -42,15 +44,20 @@ class Escalation:
     def parcels(self) -> dict[str, Parcel]:
         """By target. It also notes in the case when the caregiver's turn has come."""
         if self.case.closed:
-            return {target: self._outcome("over") for target in self.told if _is_letter(target)}
+            contacts = self.told.intersection(self.plan.caregiver + self.plan.second)
+            return {target: self._outcome("over") for target in contacts if _is_letter(target)}
         prompts = self._prompts()
         if self.case.alert.acknowledged:
             others = (target for target in self.told.difference(prompts) if not is_speaker(target))
             return prompts | {target: self._outcome("seen" if _is_letter(target) else None) for target in others}
-        waiting = self.now < self.case.opened + timedelta(minutes=self.plan.prompt_minutes)
-        if waiting and not self.case.called and prompts.keys() - self.failing and not self._hushed:
+        if prompts.keys() - self.failing and self._is_the_homes_turn:
             return prompts
         return prompts | self._calls()
+
+    @property
+    def _is_the_homes_turn(self) -> bool:
+        case, wait = self.case, timedelta(minutes=self.plan.prompt_minutes)
+        return self.now < case.opened + wait and not (case.called or case.was_snoozed or self._hushed)
 
     @property
     def _hushed(self) -> bool:

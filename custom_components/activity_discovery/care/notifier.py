@@ -32,6 +32,8 @@ _KEEP_CLOSED = timedelta(days=1)  # For an ending that could not be delivered.
 class _Saved:
     cases: dict[str, Case] = field(default_factory=dict)
     """By tag."""
+    snoozed: list[str] = field(default_factory=list)
+    """The alerts whose latest case ended in a snooze that still lasts."""
     summary_day: str = ""
     summary: str = ""
 
@@ -94,15 +96,19 @@ class Notifier:
             since = min(alert.since or now, now)
             if tag not in cases and alert.id == UNREACHABLE and now < max(since, self._started) + PATIENCE:
                 continue
-            case = cases.setdefault(tag, Case(alert, alert_title(self._hass, self._entry, alert), since))
+            title = alert_title(self._hass, self._entry, alert)
+            case = cases.setdefault(tag, Case(alert, title, since, was_snoozed=alert.id in self._saved.snoozed))
             name = self._alerts.seen_by(alert)
             case.alert, case.closed = alert, None
             case.outcome = say(self._hass, "acknowledged_by" if name else "acknowledged", name=name)
         for tag in cases.keys() - on.keys():
             if not (closed := cases[tag].closed):
                 cases[tag].closed, cases[tag].outcome = now, self._ending(cases[tag].alert.id, now)
+                self._saved.snoozed.append(cases[tag].alert.id)
             elif now > closed + _KEEP_CLOSED or not self._courier.told(tag):
                 del cases[tag]
+        alerts = self._alerts.by_id.values()
+        self._saved.snoozed = [one.id for one in alerts if one.snoozed_until and one.id in self._saved.snoozed]
 
     def _ending(self, alert_id: str, now: datetime) -> str:
         if not (alert := self._alerts.by_id.get(alert_id)):
