@@ -65,7 +65,7 @@ class CurrentActivity(RoomEntity, SensorEntity):
     @property
     @override
     def options(self) -> list[str]:
-        names = sorted(activity.name for activity in self.room.activities if not activity.merged)
+        names = sorted(activity.name for activity in self.room.activities if activity.current)
         return list(dict.fromkeys([*names, IDLE, UNFAMILIAR, EMPTY, OFFLINE, self.native_value]))
 
     @property

@@ -5,6 +5,7 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from custom_components.activity_discovery.care.plan import plan_of
 from custom_components.activity_discovery.delivery import SIDEBAR
+from scripts.rig.processes import until
 from tests.integration.family import NEAR, SMS
 from tests.integration.helpers import add_entry, wait_for_state
 from tests.integration.kitchen import HOB, MOTION, TAP
@@ -105,3 +106,18 @@ async def test_limits_and_notifications_are_checked_before_they_are_saved(hass, 
         assert (await flow.submit(**mistake))["errors"] == {"base": error}
     await flow.submit(caregiver=[NEAR], summary_at="20:00", urgent_minutes=5, heartbeat=f"{family.service.url}/beat")
     assert (plan_of(entry).summary_at.hour, plan_of(entry).urgent_minutes) == (20, 5)
+
+
+async def test_a_thermal_array_is_offered_and_watches_only_what_is_ticked(hass, kitchen, new_engine):
+    entry = await add_entry(hass, new_engine.connection)
+    async with new_engine.fed_by("simulate"):
+        await until(lambda: entry.runtime_data.care.propose_roles([]), "the array to be enrolled")
+
+    flow = await options_flow(hass, entry, "roles")
+    (stove,) = (value for value, label in flow.choices("devices").items() if label.endswith("for the stove"))
+    await flow.submit(devices=[stove])
+    await flow.submit()
+
+    await wait_for_state(hass, "binary_sensor.kitchen_stove_left_on")
+    assert not hass.states.get("binary_sensor.kitchen_fridge_left_open")
+    assert (await options_flow(hass, entry, "roles")).prefilled("devices") == [stove]

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from homeassistant.core import HomeAssistant
 
-from ..delivery import Loudness, Notice, Parcel, is_speaker, shows_in_place
+from ..delivery import Loudness, Notice, Parcel, shows_in_place
 from ..texts import say, say_duration
 from .models import Alert, Moment
 from .plan import Plan
@@ -43,13 +43,13 @@ class Escalation:
 
     def parcels(self) -> dict[str, Parcel]:
         """By target. It also notes in the case when the caregiver's turn has come."""
+        contacts = self.told.intersection(self.plan.caregiver + self.plan.second)
         if self.case.closed:
-            contacts = self.told.intersection(self.plan.caregiver + self.plan.second)
-            return {target: self._outcome("over") for target in contacts if _is_letter(target)}
+            return {target: self._outcome("over") for target in contacts if not shows_in_place(target)}
         prompts = self._prompts()
         if self.case.alert.acknowledged:
-            others = (target for target in self.told.difference(prompts) if not is_speaker(target))
-            return prompts | {target: self._outcome("seen" if _is_letter(target) else None) for target in others}
+            # What cannot be changed in place takes another message.
+            return prompts | {target: self._outcome(None if shows_in_place(target) else "seen") for target in contacts}
         if prompts.keys() - self.failing and self._is_the_homes_turn:
             return prompts
         return prompts | self._calls()
@@ -104,8 +104,3 @@ class Escalation:
             str(one): say(self.hass, "snooze", duration=say_duration(self.hass, timedelta(minutes=one)))
             for one in allowed
         }
-
-
-def _is_letter(target: str) -> bool:
-    """What was written there cannot be changed, so news takes another message."""
-    return not (shows_in_place(target) or is_speaker(target))
