@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from activity_engine.care import replay
+from activity_engine.features.sounds.classes import Tag
 from activity_engine.recording import Sensor
 from sensor_bridge.frames import Frames, Modality
 from tests.engine.made_up import frame_history
@@ -170,16 +171,39 @@ def test_an_iron_is_an_appliance_with_a_limit_of_its_own():
     assert alerts({iron: watts(*pulses(10, 92, 0.2, 2)), MOTION: LEAVES_AT_20}) == [("appliance_left_on", 50, 90)]
 
 
-@pytest.mark.parametrize(("spot", "kind", "due"), [(120, STOVE, 12), (6, FRIDGE, 5)])
-def test_a_thermal_array_sees_a_hot_or_cold_spot_with_nobody_near(spot, kind, due):
+def blob(row, column, width):
+    rows, columns = np.indices((10, 10))
+    return np.exp(-((rows - row) ** 2 + (columns - column) ** 2) / (2 * width**2))
+
+
+def seen_by_thermal_array(spot, noise):
+    """`spot` gives the degrees above the room at each minute. Someone stands by from minute 2 to minute 6."""
+    minutes = np.arange(0, 20, 1 / 60)
+    x = np.random.default_rng(0).normal(21, noise, (len(minutes), 10, 10))
+    x += np.multiply.outer(spot(minutes), blob(2, 2, 0.9)) + np.multiply.outer(
+        abs(minutes - 4) < 2, 8 * blob(6, 5, 1.2)
+    )
+    history = frame_history({"thermal": Frames(Modality.THERMAL, NOON + 60 * minutes, x)})
+    return [(kind, round(start), end) for kind, start, end in listed(replay(setup_for(history), history))]
+
+
+@pytest.mark.parametrize("noise", [0.1, 0.5])
+def test_a_thermal_array_sees_a_hot_or_cold_spot_with_nobody_near(noise):
+    def hob(minutes):
+        return -60 * np.expm1((3 - minutes).clip(max=0))
+
+    assert seen_by_thermal_array(hob, noise) == [(STOVE, 16, None)]
+    assert seen_by_thermal_array(lambda at: hob(at) * np.exp((5.5 - at).clip(max=0) / 15), noise) == []
+    assert seen_by_thermal_array(lambda at: -14 * (at > 3), noise) == [(FRIDGE, 9, None)]
+
+
+def test_a_microphone_hears_a_tap():
     t = NOON + np.arange(0, 900, 0.5)
-    x = np.random.default_rng(0).normal(21, 0.1, (len(t), 10, 10))
-    x[120:, 1:3, 1:3] = spot
-    x[110:240, 5:9, 6:8] = 29
-    history = frame_history({"thermal": Frames(Modality.THERMAL, t, x)})
-    ((found, start, end),) = listed(replay(setup_for(history), history))
-    assert (found, end) == (kind, None)
-    assert due <= start <= due + 0.3
+    scores = np.zeros((len(t), 521))
+    scores[120:, [Tag.WATER, Tag.WATER_TAP]] = 0.8
+    history = frame_history({"microphone": Frames(Modality.SOUND, t, scores)})
+    ((kind, start, end),) = listed(replay(setup_for(history), history))
+    assert (kind, round(start), end) == (TAP, 6, None)
 
 
 def test_an_export_without_rooms_or_roles_is_read_by_its_names():

@@ -77,6 +77,10 @@ def test_stillness_alerts_on_the_first_day_and_sooner_once_learned():
     ]
 
 
+def test_a_home_that_is_seen_in_one_room_has_twice_as_long():
+    assert found({MOTION: on((480, 481))}, 1) == [("no_sign_of_life", 20 * HOUR, None)]
+
+
 def test_learning_never_loosens_a_limit():
     skip = between(12 * DAY + 601, 13 * DAY)
     (alert,) = found(days(13, skip=skip), 13, kinds=["no_sign_of_life"], still_hours=2.5)

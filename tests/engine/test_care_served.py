@@ -1,12 +1,18 @@
 """Alerts in a real engine, over its API and its stream."""
 
 import asyncio
+import csv
+import io
 from contextlib import asynccontextmanager
 
 import aiohttp
 import pytest
 
+from activity_engine.recording import format_time
 from scripts.rig.engine import Engine
+from tests.engine.made_up import START, write_csv
+from tests.engine.test_care_routine import DAY, HOUR, between, days
+from tests.engine.test_care_routine import MOTION as KITCHEN
 
 HOB, MOTION, STOVE = "sensor.hob", "binary_sensor.motion", "stove_left_on:kitchen"
 CARE = {
@@ -95,3 +101,30 @@ async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine):
         assert covered["stove_left_on"]["reason"]["key"] == "covered_by_timer"
         assert not covered["fridge_left_open"]["covered"]
         assert await client.ask("GET", "care/habits") == []
+
+
+def write_traces(folder, traces, start):
+    folder.mkdir()
+    sensors = [(one.id, "state", one.room, one.device_class) for one in traces]
+    write_csv(folder / "sensors.csv", "id,modality,room,device_class", sensors)
+    rows = [(one.id, state, format_time(start + 60 * at)) for one, rows in traces.items() for at, state in rows]
+    write_csv(folder / "states.csv", "entity_id,state,last_changed", rows)
+    return folder
+
+
+async def test_imported_history_gives_habits_to_the_engine_and_to_the_command(engine, tmp_path):
+    later = write_traces(tmp_path / "later", days(2, skip=between(DAY, DAY + 9 * HOUR, KITCHEN)), START + 20 * 86_400)
+    engine.command("import", write_traces(tmp_path / "past", days(13), START))
+    alone = engine.command("alerts", later)
+    assert [list(row.values())[:4] for row in csv.DictReader(io.StringIO(alone))] == [
+        ["2023-12-06T09:00:00.000Z", "2023-12-06T13:00:00.000Z", "home", "activity_missed"]
+    ]
+    async with connected(engine) as client:
+        await client.pushed("activity_missed")
+        assert {"name": "kitchen", "time": "08:00", "start": "06:00"} in [
+            line["values"] for line in await client.ask("GET", "care/habits")
+        ]
+        assert await asyncio.to_thread(engine.command, "alerts", later) == alone
+
+        await client.ask("POST", "pause", {"room": "", "paused": True}, 204)
+        await client.pushed("monitoring_paused", on=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from .alert import APPLIANCE_KINDS
-from .sensors import WATCHFUL, Sense, Source
+from .sensors import LIFE, WATCHFUL, Sense, Source
 from .setup import Setup
 from .views import Coverage, Kind
 from .words import say
-
-_LIFE = (*WATCHFUL, Sense.BED, Sense.CONTACT)
 
 
 def coverage(setup: Setup, *, has_habits: bool) -> list[Coverage]:
@@ -27,8 +27,13 @@ def _appliances(setup: Setup) -> Iterator[Coverage]:
 
 
 def _routine(setup: Setup, has_habits: bool) -> Iterator[Coverage]:
-    limits, life, exits = setup.limits, setup.sensing(*_LIFE), setup.sensing(Sense.EXIT)
-    yield _rests_on(Kind.STILL, "", life, "needs_life_sensor", limits.still_hours)
+    limits, life, exits = setup.limits, setup.sensing(*LIFE), setup.sensing(Sense.EXIT)
+    still = _rests_on(Kind.STILL, "", life, "needs_life_sensor", limits.still_hours)
+    yield (
+        replace(still, reason=say("covered_in_part", name=_titles(life)))
+        if still.covered and setup.sees_one_room
+        else still
+    )
     rooms = _by_room(setup.sensing(*WATCHFUL, Sense.BED)) if len(_by_room(life + exits)) > 1 else {}
     for room, sources in (rooms or {"": []}).items():
         limit = limits.bathroom_minutes if setup.is_bathroom(room) else limits.stay_hours

@@ -17,6 +17,9 @@ Reading = tuple[float, str, StateValue]
 
 _STEP = 5.0
 _GONE_AFTER = 90.0
+_LEVELS = {"stove": ("hottest", np.expm1), "fridge": ("cold_area", np.square), "tap": ("running_water", np.abs)}
+_LEAST_PRESENT = {Modality.THERMAL: 0.6, Modality.RADAR: 0.15}
+"""The share of ticks: a thermal array is noisy, and a radar loses whoever stands still."""
 
 
 def channel(source: Source) -> str:
@@ -62,19 +65,22 @@ def _steps(source: Source, roles: dict[str, str], signals: Signals, after: float
     times, ticks = signals.t[starts[1:]], np.diff(starts)
     fresh = (times > after) & (times - signals.t[starts[1:] - 1] <= _GONE_AFTER)
 
-    def means(values: np.ndarray) -> np.ndarray:
-        return np.asarray(np.add.reduceat(np.nan_to_num(values.astype(float)), starts)[:-1][fresh] / ticks[fresh])
+    def means(values: np.ndarray) -> Iterator[tuple[float, float]]:
+        totals = np.add.reduceat(np.nan_to_num(values.astype(float)), starts)[:-1]
+        return zip(times[fresh].tolist(), (totals / ticks)[fresh].tolist(), strict=True)
 
-    def column(name: str) -> np.ndarray:
-        return signals.columns([name])[:, 0].astype(float)
-
-    # One tick in ten is more often noise than a person.
-    someone = means(column("person") >= 1 if source.modality is Modality.SOUND else signals.present) > 0.15
-    for t, seen in zip(times[fresh].tolist(), someone.tolist(), strict=True):
-        yield t, source.id, "on" if seen else "off"
+    least = _LEAST_PRESENT.get(source.modality, 0.25)
+    yield from ((t, source.id, "on" if share > least else "off") for t, share in means(_someone(source, signals)))
     for role, id in roles.items():
-        if role == "stove":
-            levels = np.expm1(column("hottest"))
-        else:
-            levels = column("cold_area") ** 2 if role == "fridge" else column("running_water")
-        yield from ((t, id, level) for t, level in zip(times[fresh].tolist(), means(levels).tolist(), strict=True))
+        name, convert = _LEVELS[role]
+        yield from ((t, id, level) for t, level in means(convert(signals.columns([name])[:, 0].astype(float))))
+
+
+def _someone(source: Source, signals: Signals) -> np.ndarray:
+    if source.modality is Modality.SOUND:
+        return np.asarray(signals.columns(["person"])[:, 0] >= 1)
+    if source.modality is not Modality.THERMAL:
+        return signals.present
+    # What is faint, still and beside a hot spot is the worktop that it has warmed.
+    distance, peak, own_change, change = signals.columns(["hot_distance", "peak", "body_change", "change"]).T
+    return np.asarray(signals.present & ~((distance < 0.35) & (peak < np.log(3)) & (own_change < change + 0.7)))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from sensor_bridge.frames import Modality
 
 from ..recording import name_key, to_base
+from .alert import APPLIANCE_KINDS
 from .clock import HOUR, MINUTE
 from .sensors import CONTACTS, TOTALS, Source
 
@@ -101,6 +102,7 @@ _GAUGES: dict[tuple[str, str], Level] = {
     ("stove", "apparent_power"): Level(150, 100, 250),  # An idle induction hob draws much reactive power.
     ("stove", "current"): Level(0.6, 0.4, 1),
     ("stove", "energy"): Meter(1),
+    ("stove", "water"): Meter(0.1),  # A gas meter counts the same volumes.
     ("stove", "temperature"): Heat(35, 12, 40),
     ("stove", Modality.THERMAL): Heat(22, 8, 15),  # In degrees above the room, and clear of skin.
     ("fridge", "temperature"): Heat(-5, 5, 7),
@@ -115,26 +117,26 @@ _GAUGES: dict[tuple[str, str], Level] = {
     ("appliance", "temperature"): Heat(35, 12, 40),
     ("appliance", "volume_flow_rate"): Level(0.2),
 }
-_TAKEN_FOR = {"stove": "power", "appliance": "power", "tap": "volume_flow_rate", "fridge": "opening"}
 _NOT_USE = {"battery", "voltage", "humidity", "illuminance", "signal_strength", "connectivity", "tamper", "problem"}
 
 
 def gauge_for(source: Source) -> Level | None:
     """None if this sensor cannot tell whether its appliance is on, as a fridge's power cannot tell of its door."""
-    if source.role not in _TAKEN_FOR:
+    if source.role not in APPLIANCE_KINDS:
         return None
     if not source.is_entity:
         return _GAUGES.get((source.role, source.modality))
-    measure = source.measure or _TAKEN_FOR[source.role]
+    measure = source.measure
     if source.above is not None and measure not in TOTALS:
         floor = to_base(source.above, source.unit)
         return Heat(floor, highest_rest=floor - 5) if measure == "temperature" else Level(floor)
     if measure in _NOT_USE or (source.role == "stove" and measure in CONTACTS):
         return None
     if source.role == "fridge" and measure != "temperature":
-        return Level(0) if measure in CONTACTS and source.domain != "switch" else None
+        return Level(0) if measure in CONTACTS or (source.is_binary and not measure) else None
     if source.domain in ("binary_sensor", "switch") or not any(measure == known for _, known in _GAUGES):
-        return Level(0)
+        # A state or a setting. What has some other unit needs the user's own threshold.
+        return None if source.unit else Level(0)
     scale = 1e3 if not source.unit and "kw" in source.terms else 1.0
     if units := TOTALS.get(measure):
         scale = units.get(name_key(source.unit), next(iter(units.values())))

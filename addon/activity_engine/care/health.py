@@ -64,7 +64,9 @@ class Vital(Struct):
     def usual_silence(self) -> float:
         """The most seconds, for a sensor that reports numbers all the time."""
         regular = self.longest_gap < HOUR and self.heard - self.first > _REGULAR_AFTER
-        return max(HOUR, 6 * self.longest_gap) if regular and isinstance(self.value, float) else inf
+        # A plug that reports only changes has nothing more to say once it has dropped to zero.
+        resting = self.value == 0 and self.changed == self.heard
+        return max(HOUR, 6 * self.longest_gap) if regular and isinstance(self.value, float) and not resting else inf
 
     @property
     def usual_lived_silence(self) -> float:

@@ -6,9 +6,12 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from ..features import History
+from .alert import APPLIANCE_KINDS
 from .gauges import gauge_for
 from .roles import guess_room, propose
 from .sensors import Source
+
+_SURELY_WATTS = 100
 
 
 def sources_in(history: History, known: Sequence[Source]) -> list[Source]:
@@ -16,11 +19,10 @@ def sources_in(history: History, known: Sequence[Source]) -> list[Source]:
     sources = []
     for sensor in history.sensors:
         own = Source(**asdict(sensor))
-        # The numbers were read in the recording's unit.
         ours = [replace(one, room=one.room or own.room) for one in known if one.id == own.id and one.role]
         sources += ours or [replace(own, battery=next((one.battery for one in known if one.id == own.id), ""))]
     if not any(one.role for one in known):
-        taken = {one.role for one in sources if (one.role and one.role != "fridge") or gauge_for(one)}
+        taken = {one.role for one in sources if one.role in ("bed", "exit") or gauge_for(one)}
         proposed = [one for one in propose(sources) if one.role not in taken]
         sources = [one for one in sources if one.id not in {other.id for other in proposed}] + proposed
     rooms = {one.room for one in sources}
@@ -29,9 +31,9 @@ def sources_in(history: History, known: Sequence[Source]) -> list[Source]:
 
 def doubts(sources: Sequence[Source], history: History) -> Iterator[str]:
     for one in sources:
-        if one.role in ("stove", "fridge", "tap", "appliance") and not gauge_for(one):
+        if one.role in APPLIANCE_KINDS and not gauge_for(one):
             yield f"{one.id} cannot show whether the {one.role} is {'open' if one.role == 'fridge' else 'on'}."
-        elif one.role == "stove" and not one.unit and one.above is None and 0 < _range(one, history)[1] < 20:
+        elif one.role == "stove" and one.measure == "power" and not one.unit and _is_faint(one, history):
             yield f"{one.id} has no unit, so it is read as watts and is never on. Give its unit in sensors.csv."
 
 
@@ -41,12 +43,17 @@ def _completed(source: Source, history: History, rooms: set[str]) -> Source:
         room = next((one for one in rooms if one.casefold() == room), "")
     batteries = [id for id in history.states if (stem := _battery_of(id)) and f"{source.id}_".count(f".{stem}_")]
     source = replace(source, room=room, battery=source.battery or max(batteries, key=len, default=""))
-    if source.role in ("stove", "tap", "appliance") and not (source.measure or source.unit) and source.above is None:
-        # A bare voltage from a burner or a pipe means nothing but against its own range.
-        low, high = _range(source, history)
-        if 1.1 * low < high < 20 and source.domain == "sensor":
-            return replace(source, above=low + 0.2 * (high - low))
-    return source
+    if source.role not in ("stove", "tap", "appliance") or source.measure or source.unit or source.above is not None:
+        return source
+    low, high = _range(source, history)
+    if high >= _SURELY_WATTS and source.role != "tap":
+        return replace(source, unit="W")
+    # A bare voltage from a burner or a pipe means nothing but against its own range.
+    return replace(source, above=low + 0.2 * (high - low) if high > 1.1 * low else high) if high else source
+
+
+def _is_faint(source: Source, history: History) -> bool:
+    return "kw" not in source.terms and 0 < _range(source, history)[1] < 20
 
 
 def _battery_of(id: str) -> str:
@@ -56,5 +63,5 @@ def _battery_of(id: str) -> str:
 
 def _range(source: Source, history: History) -> tuple[float, float]:
     log = history.states.get(source.id)
-    numbers = log.numbers[~np.isnan(log.numbers)] if log and source.domain == "sensor" else np.empty(0)
+    numbers = log.numbers[~np.isnan(log.numbers)] if log else np.empty(0)
     return (float(numbers.min()), float(numbers.max())) if len(numbers) else (0, 0)

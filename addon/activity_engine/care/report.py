@@ -28,7 +28,7 @@ def sensors(watch: Watch) -> list[SensorHealth]:
 def habits(watch: Watch) -> list[Words]:
     routine, setup, now = watch.routine, watch.setup, watch.memory.now
     lines = []
-    for habit, _ in routine.kept_habits():
+    for habit, _ in routine.expected:
         key = ("usual_activity" if habit.what.startswith(ACTIVITY) else "usual_room") + ("_again" if habit.part else "")
         start, by = (setup.clock.show(setup.clock.at(routine.today.date, at), now) for at in (habit.part, habit.by))
         lines.append(say(key, name=setup.name(habit.what), time=by, start=start))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from sensor_bridge.frames import Modality
 
+from ..recording import why_useless
 from .gauges import gauge_for
 from .sensors import CONTACTS, KITCHENS, Source, words_of
 
@@ -16,25 +17,26 @@ _NAMES = {
     "tap": "tap faucet sink basin water wasserhahn kraan robinet",
     "appliance": "iron straightener straighteners curler bügeleisen",
     "bed": "bed mattress bett",
-    "exit": "front back main maindoor frontdoor backdoor entrance entry exit patio haustür haustur voordeur",
+    "exit": "front back main maindoor frontdoor backdoor entrance entry exit patio outside outer haustür haustur voordeur",
 }
 _SOMETHING_ELSE = {
     "stove": "hood extractor fan light lamp led microwave clock timer lock child target setpoint set rice slow wood "
     "pellet extender car remote connected wifi",
-    "fridge": "target setpoint set mode filter",
+    "fridge": "target setpoint set mode filter light",
     "tap": "heater heating boiler pump leak garden irrigation pool tank softener filter level",
     "appliance": "",
     "bed": "",
     "exit": "bedroom bathroom cupboard cabinet closet wardrobe car window",
 }
 _MEASURES = {
-    "stove": {"", "power", "apparent_power", "current", "temperature", "heat", "running"},
+    "stove": {"", "enum", "power", "apparent_power", "current", "temperature", "heat", "running"},
     "fridge": {"", "temperature", *CONTACTS},
-    "tap": {"volume_flow_rate", "water", "running"},
+    "tap": {"", "volume_flow_rate", "water", "running"},
     "appliance": {"power", "apparent_power", "current"},
     "bed": {"", "occupancy", "presence"},
     "exit": {"door", "opening"},
 }
+_STATES = {"state", "status", "on", "active", "sensor", "left", "right"}
 _ROOMS = "kitchen bedroom bathroom toilet living lounge dining hall hallway landing office study garage utility"
 
 
@@ -60,14 +62,16 @@ def _roles(source: Source) -> Iterator[str]:
 
 def _suits(source: Source, role: str) -> bool:
     terms, measure = set(source.terms), source.measure
-    if not terms.isdisjoint(_SOMETHING_ELSE[role].split()):
+    if not terms.isdisjoint(_SOMETHING_ELSE[role].split()) or why_useless(source):
         return False
     if measure == "volume_flow_rate":
         return role == "tap"
     if terms.isdisjoint(_NAMES[role].split()):
         return False
-    if role == "tap" and not measure:
-        return source.domain == "binary_sensor" and ("water" not in terms or "running" in terms)
-    if not measure and source.domain != "binary_sensor" and (role != "stove" or source.unit):
+    # With no class to go by, the name must leave nothing else that it could be.
+    endings = {*_NAMES[role].split(), *_STATES} - {"range", "water"}
+    if measure in ("", "enum") and (source.unit or source.terms[-1] not in endings):
+        return False
+    if role == "bed" and not source.is_binary:
         return False
     return measure in _MEASURES[role] and (role in ("bed", "exit") or bool(gauge_for(replace(source, role=role))))

@@ -34,6 +34,8 @@ class Routine:
         self._clock, self._limits = setup.clock, setup.limits
         self._late, self._tomorrow = (setup.limits.missed_minutes or 0) * MINUTE, 0.0
         self.habits = Habits([])
+        self.expected: list[tuple[Habit, float]] = []
+        """The habits that can be seen to be missed before nightfall, and when each counts as missed today."""
         self.turn_page(now)
 
     @property
@@ -48,6 +50,7 @@ class Routine:
             days[:] = [*(one for one in days[-DAYS_KEPT:] if one.date != day.date), Day(day.date)]
             self.today.ordinary = self._life.watched_from <= day.start + HOUR
         self._tomorrow, self.habits = day.end, Habits(days[:-1])
+        self.expected = list(self._expect(day.dusk))
 
     def excuse(self, now: float) -> None:
         """Signs up to now may have been missed, or do not count."""
@@ -74,7 +77,7 @@ class Routine:
             today.see(room, self._clock.minute(t))
         if signs.last < watched_from:
             return
-        if left := self._people.out_since:
+        if left := signs.left:
             if t - left > SETTLED:
                 today.lasted(OUTING, t - left)
                 today.outings.append((left, t))
@@ -85,7 +88,8 @@ class Routine:
             today.lasted(signs.room, t - signs.entered)
 
     def stillness_limit(self) -> float:
-        return self.habits.limit(STILLNESS, (self._limits.still_hours or inf) * HOUR, _SHORTEST_STILLNESS)
+        fixed = (self._limits.still_hours or inf) * HOUR * (2 if self._setup.sees_one_room else 1)
+        return self.habits.limit(STILLNESS, fixed, _SHORTEST_STILLNESS)
 
     def outing_limit(self) -> float:
         return self.habits.limit(OUTING, (self._limits.out_hours or inf) * HOUR, _SHORTEST_OUTING)
@@ -99,18 +103,18 @@ class Routine:
         patchy = self._life.patchy_until >= self._signs.entered
         return fixed, fixed if patchy else self.habits.limit(room, fixed, shortest)
 
-    def kept_habits(self) -> Iterator[tuple[Habit, float]]:
-        """Those that can be seen to be missed before nightfall, and when each counts as missed today."""
-        setup, dusk = self._setup, self._clock.day(self._tomorrow - 1).dusk
+    def _expect(self, dusk: float) -> Iterator[tuple[Habit, float]]:
+        setup = self._setup
         rooms = self._people.rooms - {one.place for one in setup.sensing(Sense.EXIT)}
         for habit in self.habits.daily:
             what, late = habit.what, self._clock.at(self.today.date, habit.by) + self._late
+            if what not in (setup.names if what.startswith(ACTIVITY) else rooms) or late > dusk:
+                continue
             # Being in a kitchen or a bathroom stands in for eating and washing. Other rooms have all day.
-            timed = (
-                what in setup.names if what.startswith(ACTIVITY) else setup.is_kitchen(what) or setup.is_bathroom(what)
-            )
-            if late <= dusk and (what in rooms or (timed and what.startswith(ACTIVITY))):
-                yield habit, min(dusk, late + habit.leeway * MINUTE) if timed else dusk
+            if what.startswith(ACTIVITY) or setup.is_kitchen(what) or setup.is_bathroom(what):
+                yield habit, min(dusk, late + habit.leeway * MINUTE)
+            elif not habit.part:
+                yield habit, dusk
 
     def still(self, _: float) -> Iterator[Concern]:
         if not self._people.out_since:
@@ -167,7 +171,7 @@ class Routine:
     def missed(self, now: float) -> Iterator[Concern]:
         life, today, left = self._life, self.today, self._people.out_since
         outings = today.outings + ([(left, now)] if left else [])
-        for habit, due in self.kept_habits():
+        for habit, due in self.expected:
             if today.first(habit.what, habit.part) is not None or habit.what in life.doing:
                 continue
             start, earliest, by = (self._clock.at(today.date, at) for at in (habit.part, habit.earliest, habit.by))

@@ -13,7 +13,7 @@ from .views import Kind
 
 
 def make_rules(setup: Setup, appliances: list[Appliance], sensors: list[Health], routine: Routine) -> Iterator[Rule]:
-    for one in coverage(setup, has_habits=any(routine.kept_habits())):
+    for one in coverage(setup, has_habits=bool(routine.expected)):
         kind, room = one.kind, one.room
         if not one.covered:
             continue

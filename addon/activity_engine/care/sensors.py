@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import cached_property
 
 from sensor_bridge.frames import Modality
 
@@ -14,25 +15,12 @@ TOTALS = {
 """Watt-hours or litres in each unit of a running total, the usual one first."""
 _MEASURES = {"w": "power", "va": "apparent_power", "a": "current", "°c": "temperature", "l/min": "volume_flow_rate"}
 _MEASURES |= {unit: measure for measure, units in TOTALS.items() for unit in units}
-_CLASS_WORDS = {
-    **{word: word for word in ("power", "current", "temperature", "energy", "battery", "heat", "running")},
-    **{word: word for word in ("motion", "occupancy", "presence", "door", "window", "opening")},
-    **{word: word for word in ("voltage", "humidity", "illuminance", "moisture", "tamper", "problem", "connectivity")},
-    "watts": "power",
-    "w": "power",
-    "kw": "power",
-    "kwh": "energy",
-    "temp": "temperature",
-    "leak": "moisture",
-    "flow": "volume_flow_rate",
-    "pir": "motion",
-    "movement": "motion",
-    "contact": "opening",
-    "open": "opening",
-    "occupied": "occupancy",
-    "mmwave": "occupancy",
-    "rssi": "signal_strength",
-    "linkquality": "signal_strength",
+_CLASSES = "power current temperature energy battery heat running motion occupancy presence door window opening \
+voltage humidity illuminance moisture tamper problem connectivity"
+_CLASS_WORDS = {word: word for word in _CLASSES.split()} | {
+    **{"watts": "power", "w": "power", "kw": "power", "kwh": "energy", "temp": "temperature", "leak": "moisture"},
+    **{"flow": "volume_flow_rate", "pir": "motion", "movement": "motion", "contact": "opening", "open": "opening"},
+    **{"occupied": "occupancy", "mmwave": "occupancy", "person": "occupancy", "compressor": "running"},
 }
 CONTACTS = {"door", "garage_door", "window", "opening"}
 KITCHENS = {"kitchen", "kitchenette", "küche", "kuche", "kueche", "keuken", "cuisine", "cocina", "cucina"}
@@ -61,9 +49,11 @@ class Sense(Enum):
 
 WATCHFUL = (Sense.MOTION, Sense.PRESENCE)
 """Those that can tell an empty room from an occupied one."""
+LIFE = (*WATCHFUL, Sense.BED, Sense.CONTACT)
+"""Those that show life indoors."""
 
 
-class Source(Sensor, frozen=True):
+class Source(Sensor, frozen=True, dict=True):
     """A sensor, with what the user has said of it in `Watched`."""
 
     battery: str = ""
@@ -79,16 +69,20 @@ class Source(Sensor, frozen=True):
         return self.modality is Modality.STATE
 
     @property
+    def is_binary(self) -> bool:
+        return self.domain in ("binary_sensor", "input_boolean", "") and not self.unit
+
+    @cached_property
     def terms(self) -> list[str]:
         return words_of(f"{self.name} {self.id.rpartition('.')[2]}")
 
-    @property
+    @cached_property
     def measure(self) -> str:
         """Its device class. A history export has none, but entity ids usually end in one."""
         named = (_CLASS_WORDS[word] for word in reversed(self.terms) if word in _CLASS_WORDS)
         return _MEASURES.get(name_key(self.base_unit)) or self.device_class or next(named, "")
 
-    @property
+    @cached_property
     def sense(self) -> Sense | None:
         if not self.is_entity:
             # A watch moves anywhere, and may lie on its charger.
@@ -99,13 +93,13 @@ class Source(Sensor, frozen=True):
             return None
         if self.domain == "event":
             return Sense.CONTACT if self.device_class == "button" else None
-        if self.domain in ("switch", "select", "number", "light", "cover", "automation", "script"):
+        if not self.is_binary and not (self.domain in ("sensor", "") and self.device_class):
             return None
         if (measure := self.measure) in ("motion", "occupancy", "presence"):
             return Sense.MOTION if measure == "motion" else Sense.PRESENCE
         by_hand = measure in ("", "running") and not _WORKED_BY_HAND.isdisjoint(self.terms)
         unnamed_door = self.role == "fridge" and not measure
-        is_contact = measure in CONTACTS or (self.domain == "binary_sensor" and (by_hand or unnamed_door))
+        is_contact = measure in CONTACTS or by_hand or unnamed_door
         return Sense.CONTACT if is_contact else None
 
 

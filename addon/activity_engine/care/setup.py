@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from ..recording import WHOLE_HOME, Sensor
 from .clock import Clock
 from .gauges import Heat, Level, gauge_for
-from .sensors import KITCHENS, WATCHFUL, Sense, Source, words_of
+from .sensors import KITCHENS, LIFE, WATCHFUL, Sense, Source, words_of
 from .settings import Limits, Watched
 
 ACTIVITY = "/"
@@ -65,6 +65,11 @@ class Setup(Struct, frozen=True, dict=True):
     def watchful(self) -> set[str]:
         """The rooms that can be seen to be empty."""
         return {one.place for one in self.sensing(*WATCHFUL)}
+
+    @cached_property
+    def sees_one_room(self) -> bool:
+        """Whether all signs of life come from one place, which is then often still."""
+        return len({one.room or one.id for one in self.sensing(*LIFE, Sense.EXIT)}) < 2
 
     def around(self, room: str) -> set[str]:
         """Where someone counts as near. Unplaced sensors stand in, and an unplaced appliance may be anywhere."""

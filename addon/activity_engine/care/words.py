@@ -26,6 +26,7 @@ SENTENCES = {
     # What an alert rests on, or lacks.
     "covered": "Watched by: {name}.",
     "covered_by_timer": "Watched by: {name}. Nothing there senses people, so its time runs even while someone is near.",
+    "covered_in_part": "Watched by: {name}. Only one room shows life, so the limit is doubled.",
     "needs_stove_sensor": "Needs the stove's power or heat. Gas needs heat sensing; unlit gas cannot be seen.",
     "needs_fridge_sensor": "Needs a contact on the fridge's door, a thermometer in it, or a thermal array facing it.",
     "needs_tap_sensor": "Needs a flow sensor, or a microphone near the tap.",

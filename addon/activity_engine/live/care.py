@@ -109,14 +109,15 @@ class Care:
     async def _recall(self) -> None:
         """Learn habits from history that was imported, so that they need not be lived through first."""
         while True:
-            await asyncio.sleep(5)
+            await asyncio.sleep(1)
             edition, days = self._board.outline.edition, self.watch.memory.life.days
             if edition == self._recalled or len(days) > DAYS_KEPT:
                 continue
             self._recalled, first = edition, self.watch.setup.clock.at(days[0].date, 0)
             try:
                 if await self._engine.saver.run(partial(has_more_days, before=first)):
-                    await self._engine.learner.lesson()
+                    if self._board.outline.tree.nodes:
+                        await self._engine.learner.lesson()
                     routines = await worker.run(read_routines, self.folder, None)
                     if edition == self._board.outline.edition:
                         memory = self.watch.memory

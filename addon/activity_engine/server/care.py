@@ -110,7 +110,7 @@ class _Routes:
 
     async def coverage(self, request: web.Request) -> web.Response:
         setup = setup_of(self._board.outline, self._board.models, await read_json(request, CareSettings))
-        return json_reply(coverage(setup, has_habits=any(self._care.watch.routine.kept_habits())))
+        return json_reply(coverage(setup, has_habits=bool(self._care.watch.routine.expected)))
 
     async def _commit(self) -> web.Response:
         await self._care.commit()
