@@ -33,7 +33,8 @@ class ThermalReader(Reader):
         hot, cold = x > _HOT, relative < _COLD
         near_hot = blur(self._hot_or_cooling(hot, relative < _COOLED)) > 0
         excess, threshold = self.background.subtract(frames.t, smooth, protected=near_hot)
-        warm = np.where(near_hot | ~(smooth > 0), 0, np.fmax(excess, 0))
+        # A background that took in an open fridge would make a person of its closed door.
+        warm = np.where(near_hot | ~(smooth > 0), 0, np.fmax(np.minimum(excess, smooth + threshold / 2), 0))
         peak = warm.max(axis=_CELLS, keepdims=True)
         body = np.maximum(warm - np.maximum(threshold, peak / 3), 0)
         values = grid_outline(body)
