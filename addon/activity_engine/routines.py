@@ -11,7 +11,6 @@ from .care import ACTIVITY, DAYS_KEPT, CareSettings, Day, Memory, Setup, recall,
 from .home import Home, Outline
 from .learning import read_cache
 from .recogniser import RoomModel
-from .recording import Sensor
 from .tree import Kind
 
 _MEMORY = "care"
@@ -33,11 +32,9 @@ def setup_of(outline: Outline, models: Mapping[str, RoomModel], care: CareSettin
     listed = {one.id for one in care.sensors}
     sensors = [one for one in outline.all_sensors if one.id in listed or one.id not in privacy.unused]
     sources = sources_of(sensors, care.sensors)
+    sources = [one for one in sources if outline.settings.listening or one.modality is not Modality.SOUND]
     taught = [room for room, model in models.items() if model.recogniser]
     nodes = [node for room in taught for node in outline.tree.of(room, Kind.ACTIVITY) if not node.merged_into]
-
-    def is_heard(sensor: Sensor) -> bool:
-        return sensor.id not in privacy.unused and (outline.settings.listening or sensor.modality is not Modality.SOUND)
 
     return Setup(
         sources,
@@ -45,7 +42,6 @@ def setup_of(outline: Outline, models: Mapping[str, RoomModel], care: CareSettin
         outline.settings.time_zone,
         care.rooms | outline.rooms | {ACTIVITY + node.id: node.name for node in nodes},
         frozenset(one.place for one in sources if privacy.is_paused(one.place)),
-        frozenset(one.id for one in sources if not one.is_entity and not is_heard(one)),
     )
 
 

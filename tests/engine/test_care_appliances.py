@@ -50,7 +50,7 @@ def test_a_cycling_stove_is_one_alert(length, period):
 
 
 def test_an_oven_that_warms_up_and_then_cycles_over_its_lamp_is_one_alert():
-    oven = [(0, 1), *watts((19, 33), *pulses(37, 92, 1, 7), busy=2400, idle=45)[1:]]
+    oven = [(0, 1), *watts((19, 33), *pulses(41, 92, 1, 9), busy=2400, idle=45)[1:]]
     assert alerts({HOB: oven, MOTION: LEAVES_AT_20}) == [(STOVE, 30, 90)]
 
 

@@ -67,8 +67,7 @@ class Appliance:
         if not use.on:
             # A pause like those before is no reason to wait, and one a little longer is no reason to relax.
             sure_until = use.switched + min(1.25 * use.longest_pause, limit / 2)
-            least = limit / 2 if use.switched - use.start < _WARMING_UP else min(MINUTE, limit / 2)
-            lasts = use.switched + max(min(least, self._pause / 2), 1.5 * use.longest_pause)
+            lasts = use.switched + max(self._least_hold(limit), 1.5 * use.longest_pause)
             if now >= lasts:
                 return
         for since, due, key, minutes in self._deadlines(limit):
@@ -90,6 +89,11 @@ class Appliance:
         if role == "stove":
             # Told apart from the concern above, which may have begun at the same time.
             yield -start, start + self._longest * MINUTE, "stove_on_too_long", self._longest
+
+    def _least_hold(self, limit: float) -> float:
+        if self._gauge.is_stirring(self.use.dial):
+            return self._pause
+        return min(limit / 2, self._pause / 2, MINUTE if self.use.switched - self.use.start > _WARMING_UP else inf)
 
     def _switch(self, t: float, on: bool) -> bool:
         use = self.use

@@ -58,6 +58,10 @@ class Level:
         dial.heard, dial.level = t, level
         return level > max(self.floor, dial.rest + self.margin)
 
+    def is_stirring(self, dial: Dial) -> bool:
+        """Off, but above its rest, as an oven is between two bursts of its element."""
+        return type(self) is Level and self.margin > 0 and dial.level > (dial.rest or 0) + self.margin / 4
+
 
 class Heat(Level):
     """On while hot and not cooling: a hob stays hot long after it is switched off."""

@@ -33,8 +33,7 @@ class Vital(Struct):
     busy_hours: int = 0
     low: bool = False
     """Of a battery's entity."""
-    stopped: bool = False
-    """By the user."""
+    paused: bool = False
 
     def hear(self, t: float, value: float | str | None, lived_hours: int) -> bool:
         """Whether the sensor has gone, or is back."""
@@ -82,12 +81,12 @@ class Health:
         self._longest_hold = _LONGEST_HOLD.get(sense) if sense and is_entity else None
         # Nobody need open a cupboard or a window for weeks.
         self._has_habit = is_entity and (sense is not Sense.CONTACT or bool(source.role))
-        if self.vital.stopped and self.vital.lost:
+        if self.vital.paused and self.vital.lost:
             self.vital.lost = now
-        self.vital.stopped = setup.is_stopped(source)
+        self.vital.paused = setup.is_paused(source)
 
     def troubles(self, now: float) -> Iterator[Concern]:
-        if (vital := self.vital).stopped:
+        if (vital := self.vital).paused:
             return
         if vital.lost:
             yield Concern(vital.lost, vital.lost + self._limits.offline_minutes * MINUTE, "unavailable")

@@ -17,7 +17,8 @@ _NAMES = {
     "tap": "tap faucet sink basin water wasserhahn kraan robinet",
     "appliance": "iron straightener straighteners curler bügeleisen",
     "bed": "bed mattress bett",
-    "exit": "front back main maindoor frontdoor backdoor entrance entry exit patio outside outer haustür haustur voordeur",
+    "exit": "front back main maindoor frontdoor backdoor entrance entry exit patio outside outer "
+    "haustür haustur voordeur",
 }
 _SOMETHING_ELSE = {
     "stove": "hood extractor fan light lamp led microwave clock timer lock child target setpoint set rice slow wood "

@@ -10,9 +10,11 @@ from .health import Health, low_batteries, offline
 from .routine import Routine
 from .setup import Setup
 from .views import Kind
+from .worries import Worries
 
 
 def make_rules(setup: Setup, appliances: list[Appliance], sensors: list[Health], routine: Routine) -> Iterator[Rule]:
+    worries = Worries(routine)
     for one in coverage(setup, has_habits=bool(routine.expected)):
         kind, room = one.kind, one.room
         if not one.covered:
@@ -22,12 +24,12 @@ def make_rules(setup: Setup, appliances: list[Appliance], sensors: list[Health],
             yield from (Rule(f"{kind}:{it.source.id}", kind, room, it.concerns, it.source.title) for it in here)
             continue
         rules: dict[Kind, Callable[[float], Iterable[Concern]]] = {
-            Kind.STILL: routine.still,
-            Kind.STAY: partial(routine.stay, room),
-            Kind.UP_AT_NIGHT: routine.up_at_night,
-            Kind.OUT_AT_NIGHT: routine.out_at_night,
-            Kind.NOT_BACK: routine.not_back,
-            Kind.MISSED: routine.missed,
+            Kind.STILL: worries.still,
+            Kind.STAY: partial(worries.stay, room),
+            Kind.UP_AT_NIGHT: worries.up_at_night,
+            Kind.OUT_AT_NIGHT: worries.out_at_night,
+            Kind.NOT_BACK: worries.not_back,
+            Kind.MISSED: worries.missed,
             Kind.OFFLINE: partial(offline, [it for it in sensors if it.source.place == room]),
             Kind.BATTERY: partial(low_batteries, sensors),
         }

@@ -15,13 +15,12 @@ TOTALS = {
 """Watt-hours or litres in each unit of a running total, the usual one first."""
 _MEASURES = {"w": "power", "va": "apparent_power", "a": "current", "°c": "temperature", "l/min": "volume_flow_rate"}
 _MEASURES |= {unit: measure for measure, units in TOTALS.items() for unit in units}
-_CLASSES = "power current temperature energy battery heat running motion occupancy presence door window opening \
-voltage humidity illuminance moisture tamper problem connectivity"
-_CLASS_WORDS = {word: word for word in _CLASSES.split()} | {
-    **{"watts": "power", "w": "power", "kw": "power", "kwh": "energy", "temp": "temperature", "leak": "moisture"},
-    **{"flow": "volume_flow_rate", "pir": "motion", "movement": "motion", "contact": "opening", "open": "opening"},
-    **{"occupied": "occupancy", "mmwave": "occupancy", "person": "occupancy", "compressor": "running"},
-}
+_SPELLINGS = (
+    "power watts w kw, current, temperature temp, energy kwh, volume_flow_rate flow, heat, running compressor, "
+    "motion pir movement, occupancy presence occupied mmwave person, door, window, opening open contact, "
+    "battery, voltage, humidity, illuminance, moisture leak, tamper, problem, connectivity"
+)
+_CLASS_WORDS = {word: words.split()[0] for words in _SPELLINGS.split(",") for word in words.split()}
 CONTACTS = {"door", "garage_door", "window", "opening"}
 KITCHENS = {"kitchen", "kitchenette", "küche", "kuche", "kueche", "keuken", "cuisine", "cocina", "cucina"}
 _NOT_RESIDENTS = {

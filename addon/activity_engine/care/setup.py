@@ -26,8 +26,6 @@ class Setup(Struct, frozen=True, dict=True):
     """Of rooms, and of the activities that are being recognised."""
     paused: frozenset[str] = frozenset()
     """Rooms whose sensors are not being listened to."""
-    muted: frozenset[str] = frozenset()
-    """Single sensors that the user has stopped."""
 
     @cached_property
     def clock(self) -> Clock:
@@ -77,8 +75,8 @@ class Setup(Struct, frozen=True, dict=True):
             return {room}
         return {room, *self.watchful} if room == WHOLE_HOME else {room, WHOLE_HOME}
 
-    def is_stopped(self, source: Source) -> bool:
-        return source.place in self.paused or source.id in self.muted
+    def is_paused(self, source: Source) -> bool:
+        return source.place in self.paused
 
     def sensing(self, *senses: Sense) -> list[Source]:
         return [source for source in self.needed if source.sense in senses]

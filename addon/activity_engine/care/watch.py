@@ -38,7 +38,7 @@ class Watch:
         known, memory.uses = memory.uses, {}
         for source, gauge in setup.gauged:
             key, vital = f"{source.role} {source.id} {source.unit} {gauge.floor}", vitals[source.id]
-            use = memory.uses[key] = Use() if setup.is_stopped(source) else known.get(key) or Use()
+            use = memory.uses[key] = Use() if setup.is_paused(source) else known.get(key) or Use()
             appliance = Appliance(source, gauge, use, vital, self.people, setup.limits)
             self._appliances[channel(source)].append(appliance)
             if key not in known and channel(source) == source.id and not vital.lost:
@@ -84,9 +84,9 @@ class Watch:
         """Skip the time in which nothing ran. Timers go on, and every sensor must be heard from again."""
         memory, stopped = self.memory, min(self.memory.now, now)
         for id, vital in memory.vitals.items():
-            lost = vital.lost
+            offline = vital.lost and stopped - vital.lost >= self.setup.limits.offline_minutes * MINUTE
             self._hear(stopped, id, None)
-            vital.lost = lost or now
+            vital.lost = vital.lost if offline else now
         memory.modes.blind_since = memory.modes.blind_since or stopped
         self._wake = self._wake_lively = memory.now = now
 

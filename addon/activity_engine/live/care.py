@@ -103,7 +103,7 @@ class Care:
     def _essence(self) -> bytes:
         """What must not wait a minute to be stored: which alerts are on, and which timers run."""
         memory = self.watch.memory
-        alerts = [(one.since, one.concerned) for one in memory.standings.values()]
+        alerts = [one.since for one in memory.standings.values()]
         return msgspec.json.encode([alerts, [use.start for use in memory.uses.values()], memory.modes.away_since])
 
     async def _recall(self) -> None:
