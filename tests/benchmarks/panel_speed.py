@@ -27,6 +27,7 @@ from scripts.rig.engine import Engine
 from sensor_bridge.packing import pack
 from sensor_bridge.simulator import simulate
 from tests.engine.made_up import DAY, HOUR, frame_history
+from tests.panel.browser import browsing, go_to, log_in
 
 DAYS, ROOMS, ENTITIES, VISITS, FAST_HOURS = 90, 6, 25, 20, 3
 TARGET_MS = 200
@@ -111,6 +112,19 @@ async def measure(engine):
         return worst
 
 
+async def twenty_questions(engine):
+    """The waiting alone: each is answered as soon as its picture has been drawn, while the engine learns."""
+    async with browsing() as page:
+        await log_in(page, engine.url, engine.connection["token"])
+        began = time.perf_counter()
+        await go_to(page, "Questions")
+        for count in range(1, 21):
+            await page.locator(".question .strip").first.wait_for()
+            await page.keyboard.press("1")
+            await page.get_by_text(f"{count} answer").wait_for()
+        print(f"twenty questions: {time.perf_counter() - began:.1f} s")
+
+
 async def main(folder):
     folder.mkdir()
     with closing(Home(folder)) as home, home.database.transaction():
@@ -119,7 +133,9 @@ async def main(folder):
     print(f"database: {(folder / 'home.db').stat().st_size // 2**20} MB")
     engine = Engine(folder)
     async with engine.serving():
-        return await measure(engine)
+        worst = await measure(engine)
+        await twenty_questions(engine)
+    return worst
 
 
 if __name__ == "__main__":

@@ -40,8 +40,8 @@ async def go_to(page, screen):
     await page.get_by_role("navigation").get_by_role("link", name=screen).click()
 
 
-async def log_in(page, url):
+async def log_in(page, url, token=TOKEN):
     await page.goto(url)
-    await page.get_by_label("Token").fill(TOKEN)
+    await page.get_by_label("Token").fill(token)
     await page.get_by_role("button", name="Log in").click()
     await page.get_by_role("navigation").wait_for()

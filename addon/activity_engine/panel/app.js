@@ -29,8 +29,9 @@ function openScreen() {
 }
 
 function showFrame() {
+  const waiting = home.questions.length + home.clips;
   const paused = `Paused: ${home.paused.map(roomName).join(", ")}. Nothing is sensed or stored there. `;
-  show(document.getElementById("waiting"), home.questions.length > 0 && String(home.questions.length));
+  show(document.getElementById("waiting"), waiting > 0 && String(waiting));
   show(document.getElementById("learning"), home.learning && spinner("Learning"));
   show(
     document.getElementById("pause"),

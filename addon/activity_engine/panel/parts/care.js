@@ -3,7 +3,7 @@
 import { get, send, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { count, dayAndTime, secondsOf, sentence } from "../lib/format.js";
-import { roomName } from "../lib/home.js";
+import { findRoom, roomName } from "../lib/home.js";
 import { button, card, loading, row, small } from "../lib/widgets.js";
 
 const SNOOZE_MINUTES = 60;
@@ -43,7 +43,8 @@ export function health(signal) {
     signal,
     10,
     () => get("care/sensors"),
-    (sensors) => {
+    (all) => {
+      const sensors = all.filter((sensor) => !findRoom(sensor.room)?.paused);
       const ailing = sensors.filter((sensor) => sensor.status !== "ok");
       const summary = `${sensors.length - ailing.length} of ${count(sensors.length, "sensor")} working.`;
       show(region, small(sensors.length ? summary : "No sensor has reported yet."), h("div.rows", ailing.map(trouble)));

@@ -56,7 +56,7 @@ export function place(span, { start, end }) {
 }
 
 export function axis({ start, end }) {
-  const marks = end - start < 240 ? [0, 1] : [0, 1 / 3, 2 / 3, 1];
+  const marks = end - start < 240 ? [0, 1] : [0, 0.25, 0.5, 0.75, 1];
   const label = (t) => (end - start < 240 ? new Date(t * 1000).toLocaleTimeString() : time(t));
   return h(
     "div.axis",

@@ -73,7 +73,7 @@ function roomCard(room, evidence) {
     h(
       "div",
       h("p.headline", room.doing.map(dot), headline(room)),
-      small(room.zone && `${room.zone} · `, `since ${time(room.since)}`),
+      !room.paused && small(room.zone && `${room.zone} · `, `since ${time(room.since)}`),
     ),
     showing.length > 0 &&
       h(

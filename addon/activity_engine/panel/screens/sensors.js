@@ -2,6 +2,7 @@
 
 import { get, send, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
+import { percent } from "../lib/format.js";
 import { home, roomName } from "../lib/home.js";
 import { card, loading, noRooms, row, small, toggle } from "../lib/widgets.js";
 import { colourOf, legend } from "../parts/colours.js";
@@ -38,7 +39,9 @@ export function sensors(signal) {
       switches,
       h(
         "div.cards",
-        rooms.map(([room, own]) => card(room ? roomName(room) : "No fixed room", h("div.rows", own.map(entry)))),
+        rooms.map(([room, own]) =>
+          card(room ? roomName(room) : "No fixed room", h("div.rows", own.map(entry), tiers(room, figures))),
+        ),
       ),
     );
     live.hidden = !all.some(hasView);
@@ -106,6 +109,13 @@ function contribution(sensor, figures) {
     h(`span.tag.${points > 0 ? "good" : "poor"}`, `${name} ${points > 0 ? "+" : "−"}${Math.abs(points)}`);
   if (!gains.length) return null;
   return notable.length ? h("div.tags", notable.map(tag)) : "The others do as well without it";
+}
+
+/** Sensors that stand in for each other show what they are worth only when all of a kind are left out. */
+function tiers(room, figures) {
+  const rows = figures.filter((one) => one.room === room && one.sensors.endsWith(" tier") && one.reliability !== null);
+  const scores = (own) => own.map((one) => `${one.activity} ${percent(one.reliability)}`).join(" · ");
+  return [...Map.groupBy(rows, (one) => one.sensors)].map(([tier, own]) => row(`With only the ${tier}`, scores(own)));
 }
 
 function spatialMatrix(signal) {

@@ -8,6 +8,7 @@ from aiohttp import web
 from ...features import History
 from ...live.board import Board
 from ...live.engine import Engine
+from ...live.sounds import switch_state
 from ...recording import Sensor
 from ...tree import Kind
 from ..bodies import json_reply
@@ -26,8 +27,10 @@ def now_routes(engine: Engine) -> list[web.RouteDef]:
                 "time": time.time(),
                 "learning": engine.learner.is_busy,
                 "questions": board.questions,
+                "clips": board.camera.waiting,
                 "granularity": board.outline.settings.granularity,
-                "paused": board.outline.privacy.paused,
+                "paused": sorted(board.outline.privacy.paused),
+                "listening": switch_state(board.outline),
                 "rooms": [_room(board, id) for id in board.rooms],
             }
         )
