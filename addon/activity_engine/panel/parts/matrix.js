@@ -12,6 +12,12 @@ export function strip(levels) {
   return h("div.strip", { style: { "--levels": `linear-gradient(to right, ${stops})` } });
 }
 
+/** The rows whose levels weigh most, in their own order. */
+export function busiest(rows, count, weigh) {
+  const chosen = rows.toSorted((a, b) => weigh(b.levels) - weigh(a.levels)).slice(0, count);
+  return rows.filter((row) => chosen.includes(row));
+}
+
 /** Cells for a `.chart`. A box is {start, end, name, colour}, and is drawn around the sensors in use within it. */
 export function matrix(rows, boxes, period) {
   return [

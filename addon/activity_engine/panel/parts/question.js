@@ -6,12 +6,13 @@ import { when } from "../lib/format.js";
 import { findRoom, roomName } from "../lib/home.js";
 import { loading, small } from "../lib/widgets.js";
 import { film } from "./clips.js";
-import { matrix } from "./matrix.js";
+import { busiest, matrix } from "./matrix.js";
 import { NOTHING, nameFields } from "./naming.js";
 import { axis } from "./period.js";
 import { fromAbove } from "./views.js";
 
 const MOST_NAMES = 6;
+const MOST_ROWS = 6;
 const NON_ANSWERS = [
   [7, "Nothing", NOTHING],
   [8, "Not a person", NOTHING],
@@ -56,11 +57,11 @@ export function questionCard(question, give) {
         "div.buttons",
         names.map((name, index) => option(index + 1, name, name)),
       ),
-    form,
     h(
       "div.buttons",
       NON_ANSWERS.map((one) => option(...one)),
     ),
+    form,
   );
 }
 
@@ -68,10 +69,15 @@ export function questionCard(question, give) {
 function picture({ room, start, end }) {
   const margin = Math.min(Math.max(end - start, 30), 3 * 3600);
   const [period, region] = [{ start: start - margin, end: Math.min(end + margin, start + 86_400) }, loading()];
+  const total = (levels) => levels.reduce((sum, level) => sum + level, 0);
   const draw = ({ rows, path }) => {
     const places = (some) => some.map(([, ...place]) => place);
     const [plan] = fromAbove(places(path.filter(([t]) => t >= start && t <= end)), places(path));
-    const chart = h("div.chart", matrix(rows, [{ start, end, colour: "var(--text)" }], period), axis(period));
+    const chart = h(
+      "div.chart",
+      matrix(busiest(rows, MOST_ROWS, total), [{ start, end, colour: "var(--text)" }], period),
+      axis(period),
+    );
     show(region, chart, path.length > 0 && h("figure", plan, h("figcaption.small", "Where, from above")));
   };
   region.className = "picture";

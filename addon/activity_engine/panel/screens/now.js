@@ -7,7 +7,7 @@ import { home, onHome } from "../lib/home.js";
 import { card, link, noRooms, notice, small } from "../lib/widgets.js";
 import { alerts, health } from "../parts/care.js";
 import { dot } from "../parts/colours.js";
-import { strip } from "../parts/matrix.js";
+import { busiest, strip } from "../parts/matrix.js";
 import { timeline } from "../parts/timeline.js";
 
 const MOST_EVIDENCE = 5;
@@ -64,9 +64,8 @@ function headline(room) {
 }
 
 function roomCard(room, evidence) {
-  const recent = ({ levels }) => levels.reduce((sum, level) => sum / 2 + level, 0);
+  const recent = (levels) => levels.reduce((sum, level) => sum / 2 + level, 0);
   const showing = evidence.filter((row) => row.levels.some(Boolean));
-  const strongest = showing.toSorted((a, b) => recent(b) - recent(a)).slice(0, MOST_EVIDENCE);
   const cells = ({ title, state, levels }) => [h("div.label", { title }, title), strip(levels), h("div.label", state)];
   return card(
     room.name,
@@ -75,12 +74,13 @@ function roomCard(room, evidence) {
       h("p.headline", room.doing.map(dot), headline(room)),
       !room.paused && small(room.zone && `${room.zone} · `, `since ${time(room.since)}`),
     ),
+    room.status !== "offline" &&
+      small(showing.length ? "What the sensors have just shown:" : "No sensor has just shown anything."),
     showing.length > 0 &&
       h(
         "div.evidence",
         { role: "group", "aria-label": "Evidence" },
-        showing.filter((row) => strongest.includes(row)).map(cells),
+        busiest(showing, MOST_EVIDENCE, recent).map(cells),
       ),
-    !showing.length && room.status !== "offline" && small("No sensor has shown anything just now."),
   );
 }

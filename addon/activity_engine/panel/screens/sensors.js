@@ -3,7 +3,7 @@
 import { get, send, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { percent } from "../lib/format.js";
-import { home, roomName } from "../lib/home.js";
+import { home, onHome, roomName } from "../lib/home.js";
 import { card, loading, noRooms, row, small, toggle } from "../lib/widgets.js";
 import { colourOf, legend } from "../parts/colours.js";
 import { IN_USE, evaluationStatus, watchEvaluation } from "../parts/evaluation.js";
@@ -15,7 +15,10 @@ const LEAST_POINTS = 3;
 const WITHOUT_VIEW = ["state", "sound"];
 
 export function sensors(signal) {
-  if (!home.rooms.length) return [noRooms()];
+  if (!home.rooms.length) {
+    onHome(signal, () => home.rooms.length && dispatchEvent(new Event("hashchange")));
+    return [noRooms()];
+  }
   const [status, switches, views] = [h("div.region"), loading(), h("div.views")];
   const live = card(
     "Live views",
