@@ -71,7 +71,6 @@ class Room:
 
 
 ROOMS = {
-    "as recorded": lambda sound, random: sound,
     "faint": Room(level=-55),
     "1 m away": Room(level=-42, echo_seconds=0.35, direct=3, clearance=25, treble=7000),
     "2 m away": Room(level=-40, echo_seconds=0.4, direct=-3, clearance=25, treble=6000),

@@ -25,7 +25,7 @@ PULSE = "pulse"
 RATE = 48_000  # What microphones give. ALSA would convert it with no filter against aliasing.
 
 _PATIENCE_SECONDS = 0.5
-_PIPE_BYTES = 65_536
+_PIPE_BYTES, _LONGEST_COMPLAINT = 65_536, 300
 
 
 def stream(address: str, _: Options) -> Stream:
@@ -79,10 +79,10 @@ def _record(command: list[str]) -> Generator[np.ndarray, None, None]:
             while True:
                 ready = select.select([pipe, messages], [], [], _PATIENCE_SECONDS)[0]
                 if messages in ready:
-                    complaint = os.read(messages, _PIPE_BYTES) or complaint
+                    complaint = (complaint + os.read(messages, _PIPE_BYTES))[-_LONGEST_COMPLAINT:]
                 if pipe in ready:
                     if not (arrived := os.read(pipe, _PIPE_BYTES)):
-                        said = (child.stderr.read() or complaint).decode(errors="replace")
+                        said = (complaint + child.stderr.read()).decode(errors="replace").strip().rpartition("\n")[2]
                         raise DeviceError(f"{command[0]} stopped: {said or 'is the microphone plugged in?'}")
                     audio += arrived
                 whole = len(audio) // 2

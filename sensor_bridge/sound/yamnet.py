@@ -1,11 +1,15 @@
 """Google's YAMNet, frozen: a window of audio in, a score for each of 521 classes out."""
 
+import os
 import struct
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
 from sensor_bridge.models import ModelFile
-from sensor_bridge.sound.hush import without_standard_error
 
 RATE = 16_000
 WINDOW_SAMPLES = 15_600
@@ -18,6 +22,7 @@ MODEL = ModelFile(
 )
 
 _OUTPUT_FIELD, _LOGITS = 3_839_120, 118  # A byte offset and a tensor of the file that has this hash.
+_TURN = threading.Lock()
 
 
 class Yamnet:
@@ -28,7 +33,7 @@ class Yamnet:
         model = bytearray(MODEL.find().read_bytes())
         struct.pack_into("<i", model, _OUTPUT_FIELD, _LOGITS)
         self._network = Interpreter(model_content=bytes(model), num_threads=1)
-        with without_standard_error():
+        with _without_standard_error():
             self._network.allocate_tensors()
         self._input = self._network.get_input_details()[0]["index"]
         self._scale, self._zero = self._network.get_output_details()[0]["quantization"]
@@ -38,3 +43,16 @@ class Yamnet:
         self._network.invoke()
         logits = (self._network.get_tensor(_LOGITS)[0].astype(np.float32) - self._zero) * self._scale
         return np.asarray(1 / (1 + np.exp(-logits)))
+
+
+@contextmanager
+def _without_standard_error() -> Iterator[None]:
+    """LiteRT announces itself there, and has no setting to stop it. Two microphones start in two threads."""
+    with _TURN, Path(os.devnull).open("wb") as nowhere:
+        kept = os.dup(2)
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept, 2)
+            os.close(kept)

@@ -23,6 +23,7 @@ from activity_engine.tree import Tree
 from sensor_bridge.frames import Frames, Modality
 from sensor_bridge.models import FOLDER_VARIABLE
 from sensor_bridge.sound.ear import FRAME_SECONDS, Ear
+from sensor_bridge.sound.files import score_file
 from sensor_bridge.sound.yamnet import Yamnet
 from tests.acoustics import RATE, ROOMS, clips, mix
 from tests.engine.made_up import frame_history
@@ -105,9 +106,13 @@ def main(shared, tuning):
     model, rows = Yamnet(), {}
     sounds = {clip: soundfile.read(clip.path)[0] for clip in clips(shared) if clip.held_out != tuning}
     print(f"{len(sounds)} clips, {sum(clip.activity == 'none' for clip in sounds)} of no activity", file=sys.stderr)
-    for name, room in ROOMS.items():
+    for name, room in {"as recorded": None, **ROOMS}.items():
         random = np.random.default_rng(0)
-        frames = {clip: score(model, room(one, random), 200 * n) for n, (clip, one) in enumerate(sounds.items())}
+        if room is None:  # Exactly as `listen` reads them.
+            read = {clip: score_file(clip.path, model) for clip in sounds}
+            frames = {clip: one.retimed(one.t + 200 * n) for n, (clip, one) in enumerate(read.items())}
+        else:
+            frames = {clip: score(model, room(one, random), 200 * n) for n, (clip, one) in enumerate(sounds.items())}
         rows[name] = untaught(frames) | taught(frames)
     show(rows)
     show({"cooking": programmes(model, sounds)})

@@ -65,5 +65,5 @@ for driver in sensor_bridge.drivers.all_drivers().values():
 print(*sys.modules)"""
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     libraries = {"serial", "rplidar", "cv2", "adafruit_mlx90640", "smbus2", "depthai", "blobconverter"}
-    libraries |= {"ai_edge_litert", "soundfile", "soxr"}
+    libraries |= {"ai_edge_litert", "av", "soxr"}
     assert not libraries & set(loaded.split())

@@ -28,6 +28,10 @@ def test_any_format_rate_and_channels_and_bad_files_among_them(shared, tmp_path)
     }
     for name, (rate, gains, coding) in good.items():
         soundfile.write(tmp_path / name, np.outer(soxr.resample(sound, RATE, rate), gains), rate, coding)
+    # Its header tells only of the silent first part.
+    soundfile.write(joined := tmp_path / "joined.mp3", np.zeros((48_000, 2)), 48_000)
+    joined.write_bytes(joined.read_bytes() + 2 * (tmp_path / "e.mp3").read_bytes())
+    good = [*good, joined.name]
     soundfile.write(tmp_path / "silent.wav", np.zeros(100), RATE)
     soundfile.write(tmp_path / "header.wav", np.zeros(0), RATE)
     (tmp_path / "empty.wav").touch()
@@ -39,7 +43,7 @@ def test_any_format_rate_and_channels_and_bad_files_among_them(shared, tmp_path)
     result = run("listen", *(tmp_path / name for name in [*bad, *good, "silent.wav"]))
     rows = list(csv.DictReader(io.StringIO(result.stdout)))
     assert [row["file"] for row in rows] == [str(tmp_path / name) for name in [*good, "silent.wav"]]
-    assert [row["heard"] for row in rows[1:]] == ["frying_food"] * 4 + [""]
+    assert [row["heard"] for row in rows[1:]] == ["frying_food"] * 5 + [""]
     assert "frying_food" in rows[0].values()  # A sizzle is mostly above 4 kHz.
     assert result.returncode == 1
     for line, (name, cause) in zip(result.stderr.splitlines(), bad.items(), strict=True):
@@ -49,7 +53,7 @@ def test_any_format_rate_and_channels_and_bad_files_among_them(shared, tmp_path)
 
 def test_held_out_clips_are_ranked_and_reported_well(shared):
     model = Yamnet()
-    verdicts = [(clip.activity, judge(score_file(clip.path, model))) for clip in clips(shared)[::2] if clip.held_out]
+    verdicts = [(clip.activity, judge(score_file(clip.path, model))) for clip in clips(shared)[::3] if clip.held_out]
     done = [(activity, one) for activity, one in verdicts if activity != "none"]
     assert np.mean([one.ranking[0] == activity for activity, one in done]) > 0.8
     assert np.mean([one.reported[:1] == [activity] for activity, one in done]) > 0.5

@@ -12,7 +12,7 @@ from activity_engine.features import Observer, digest, survey
 from activity_engine.features.sounds import KEYS, names_heard
 from activity_engine.features.sounds.classes import Tag
 from activity_engine.recogniser import RoomModel
-from activity_engine.recording import Recording, Sensor, StateLog, name_key
+from activity_engine.recording import Recording, Sensor, StateLog, name_key, parse_time
 from activity_engine.sound import Listener, SoundNames, add_sounds, replay_room
 from activity_engine.sound.adapting import adapt
 from activity_engine.tree import Kind, Origin, Tree
@@ -180,3 +180,12 @@ def test_commands_hear_a_recording_untaught_then_ask_and_learn_from_it(tmp_path)
     doings = [Label(START + 80, START + 100, None, "Frying food"), Label(START + 200, START + 220, None, "Working")]
     table("answer", write_answers(tmp_path / "answers.csv", doings), *data)
     assert [row["activity"] for row in table("recognize", recording, *data)] == ["Frying food", "Working"] * 3
+
+
+def test_a_tap_heard_running_alone_raises_its_alert_but_washing_up_does_not(tmp_path):
+    washing_up = [(20, TAP), (10, TAP | {Tag.DISHES: 0.5})] * 20
+    frames = scores(*washing_up, (120, SILENCE), (600, TAP), (120, SILENCE))
+    write_recording(tmp_path, [Reading("mic", "kitchen", frames)])
+    (alert,) = table("alerts", tmp_path)
+    assert (alert["room"], alert["alert"]) == ("kitchen", "tap_left_running")
+    assert parse_time(alert["start"]) - START == pytest.approx(720 + 300, abs=30)

@@ -25,7 +25,7 @@ def listen(files: Annotated[list[Path], typer.Argument(help="WAV, FLAC, Ogg or M
             for done, path in enumerate(files, 1):
                 try:
                     reported, ranking = judge(score_file(path, model))
-                    rows.append([str(path), next(iter(reported), ""), *ranking[:3]])
+                    rows.append([typer.format_filename(path), next(iter(reported), ""), *ranking[:3]])
                 except InputError as error:
                     say(f"Error: {error}")
                 report(done / len(files))
