@@ -20,6 +20,7 @@ from activity_engine.answers import Answer
 from activity_engine.episodes import Episode, Reason, Run
 from activity_engine.evaluation.results import IN_USE, Evaluation, RoomResult, SensorSet, Trial
 from activity_engine.home import Home
+from activity_engine.learning import Study
 from activity_engine.recogniser import Reliability
 from activity_engine.recording import Sensor
 from activity_engine.tree import Kind
@@ -130,6 +131,7 @@ async def main(folder):
     with closing(Home(folder)) as home, home.database.transaction():
         fill(home, time.time())
         add_evaluation(home)
+        Study(home).learn()
     print(f"database: {(folder / 'home.db').stat().st_size // 2**20} MB")
     engine = Engine(folder)
     async with engine.serving():

@@ -40,7 +40,8 @@ def figures(evaluation: Evaluation, tree: Tree, granularity: float) -> list[Figu
     for level in dict.fromkeys([granularity, *_GRANULARITIES]):
         shaped = tree.at(level)
         for room, result in evaluation.rooms.items():
-            rows += [row for row in _rows(room, result, shaped, level) if level == granularity or row.sensors == IN_USE]
+            sets = [one for one in result.sets if level == granularity or one.name == IN_USE]
+            rows += _rows(room, RoomResult(sets, result.trials), shaped, level)
     return rows
 
 
@@ -48,10 +49,10 @@ def _rows(room: str, result: RoomResult, tree: Tree, granularity: float) -> Iter
     shown = {id: tree.shown(id) for id, node in tree.nodes.items() if node.room == room}
     for node in tree.current(room, Kind.ACTIVITY):
         members = tree.members(node.id)
+        trials = [trial for trial in result.trials if shown.get(trial.answer.activity or NOTHING) == node.id]
         for one in result.sets:
             whole = Reliability.together({id: one.reliability[id] for id in members if id in one.reliability})
             row = Figure(room, node.id, node.name, granularity, one.name, one.sensor, whole.answers, whole.score)
-            trials = [trial for trial in result.trials if shown.get(trial.answer.activity or NOTHING) == node.id]
             if one.name == IN_USE and trials:
                 _add_replay(row, trials, shown, tree)
             yield row

@@ -3,6 +3,7 @@
 import { h, show } from "./dom.js";
 
 const changes = new EventTarget();
+const RETRY_SECONDS = 3;
 const UNREACHABLE = "The engine does not answer. Trying again…";
 
 export const address = (path, query) => `api/${path}${query ? `?${new URLSearchParams(query)}` : ""}`;
@@ -16,7 +17,10 @@ export async function send(path, body = {}, method = "POST") {
   return reply;
 }
 
-/** Hands `render` what `load` gives: now, every so many seconds, and after changes. Gives a way to do it at once. */
+/**
+ * Hands `render` what `load` gives: now, after changes, and every so many seconds, which may be a function of it.
+ * Gives a way to do so at once.
+ */
 export function watch(signal, seconds, load, render) {
   let latest = 0;
   let timer;
@@ -28,7 +32,8 @@ export function watch(signal, seconds, load, render) {
       (error) => ({ error }),
     );
     if (turn !== latest || signal.aborted) return;
-    if (!document.hidden) timer = setTimeout(refresh, 1000 * (result.error ? Math.min(seconds, 3) : seconds));
+    const wait = result.error ? RETRY_SECONDS : typeof seconds === "function" ? seconds(result.data) : seconds;
+    if (!document.hidden) timer = setTimeout(refresh, 1000 * wait);
     reportOutage(refresh, result.error);
     if (!result.error) render(result.data);
   }

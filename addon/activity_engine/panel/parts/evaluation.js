@@ -7,7 +7,10 @@ import { button, notice, small } from "../lib/widgets.js";
 
 export const IN_USE = "in use";
 
-export const watchEvaluation = (signal, render) => watch(signal, 2, () => get("evaluation"), render);
+export function watchEvaluation(signal, render) {
+  const pace = (evaluation) => (evaluation.progress === null ? 60 : 2);
+  watch(signal, pace, () => get("evaluation"), render);
+}
 
 /** `purpose` says what running it would show. */
 export function evaluationStatus({ progress, problem, time, outdated }, purpose) {

@@ -34,7 +34,7 @@ export function now(signal) {
 
   watch(
     signal,
-    2,
+    3,
     () => get("panel/evidence"),
     (latest) => {
       evidence = new Map(Object.entries(latest));
