@@ -13,7 +13,7 @@ from .const import LOGGER
 from .coordinator import HomeEntry
 from .delivery import Notice, Press, async_listen_for_buttons, async_send
 from .errors import EngineError
-from .inputs import is_private
+from .inputs import is_private, sounds_private
 from .memory import Memory
 from .models import UNFAMILIAR, Room
 from .texts import say
@@ -55,7 +55,8 @@ class Asker:
     def _is_puzzling(self, room: Room) -> bool:
         area = ar.async_get(self._hass).async_get_area(room.id)
         learning = any(one.answers_needed and one.id == room.now.activity for one in room.activities)
-        return (room.now.status == UNFAMILIAR or learning) and not (area and is_private(area))
+        private = is_private(area) if area else sounds_private(room.name)
+        return (room.now.status == UNFAMILIAR or learning) and not private
 
     def _is_due(self, per_day: int) -> bool:
         """Questions are spread over the day."""

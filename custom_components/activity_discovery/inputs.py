@@ -37,7 +37,11 @@ _PRIVATE_ROOM = re.compile(
 
 def is_private(area: ar.AreaEntry) -> bool:
     """Whether this looks like a bedroom or a bathroom, which is learned from only if the user ticks it."""
-    return any(_PRIVATE_ROOM.search(slugify(text)) for text in (area.id, area.name, area.icon, *area.aliases))
+    return any(map(sounds_private, (area.id, area.name, area.icon, *area.aliases)))
+
+
+def sounds_private(text: str | None) -> bool:
+    return _PRIVATE_ROOM.search(slugify(text)) is not None
 
 
 def suggested_inputs(hass: HomeAssistant) -> dict[str, list[str]]:

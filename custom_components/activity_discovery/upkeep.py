@@ -51,9 +51,7 @@ class Upkeep:
         described = [self._described(entity) for entity in new["entities"] if entity["id"] not in own]
         new["entities"] = list({entity["id"]: entity for entity in described}.values())
         self._follow_areas(new)
-        listed = {entity["id"] for entity in new["entities"]}
-        robots = sorted(set(self._hass.states.async_entity_ids(Platform.VACUUM)) - listed)
-        new["entities"] += [self._described(describe_input(self._hass, robot, "")) for robot in robots]
+        self._follow_robots(new["entities"])
         for room in new["rooms"]:
             if area := self._areas.async_get_area(room["id"]):
                 room["name"] = area.name
@@ -103,6 +101,14 @@ class Upkeep:
             entity["room"] = area.id
         left -= {one["room"] for one in (*settings["entities"], *settings["devices"])}
         settings["rooms"] = [room for room in settings["rooms"] if room["id"] not in left]
+
+    def _follow_robots(self, entities: list[EntitySetting]) -> None:
+        """The engine must know when any vacuum runs, wherever its dock is."""
+        for entity in list(entities):
+            if not entity["room"] and entity["key"] and not self._registry.async_get(entity["key"]):
+                entities.remove(entity)
+        robots = set(self._hass.states.async_entity_ids(Platform.VACUUM)) - {entity["id"] for entity in entities}
+        entities += [self._described(describe_input(self._hass, robot, "")) for robot in sorted(robots)]
 
     def _device_of(self, entity_id: str) -> str:
         found = self._registry.async_get(entity_id)

@@ -66,11 +66,14 @@ async def evenings(hass, recorder_mock, kitchen):
     record(hass, now - 3 * DAY + 12 * HOUR, {TAP: "on"})
     record(hass, now - 3 * DAY + 20 * HOUR, {TAP: "off"})
     await async_wait_recording_done(hass)
-    began, stopped = (datetime.fromtimestamp(now - 3 * DAY + at, UTC) for at in (0, 12 * HOUR + 60))
+    began, stopped, restarted = (
+        datetime.fromtimestamp(now - 3 * DAY + at, UTC) for at in (0, 12 * HOUR + 60, 20 * HOUR)
+    )
 
     def note_stop():
         with session_scope(hass=hass) as session:
-            session.add(RecorderRuns(start=began, end=stopped))
+            session.add_all([RecorderRuns(start=began, end=stopped), RecorderRuns(start=restarted)])
+            recorder_mock.states_manager.load_from_db(session)  # Its oldest state is now a week old.
 
     await recorder_mock.async_add_executor_job(note_stop)
     yield starts
@@ -92,11 +95,9 @@ async def test_the_recorders_past_gives_the_first_questions(hass, evenings, new_
 
     async def cooking():
         found = (await act(hass, "get_questions", count=30))["questions"]
-        busy = [one for one in found if "motion" in one["summary"]]
-        return busy if any(datetime.fromisoformat(one["start"]).timestamp() < evenings[-3] for one in busy) else None
+        hob = [datetime.fromisoformat(one["start"]).timestamp() for one in found if "hob" in one["summary"]]
+        return min(hob, default=evenings[-1]) < evenings[-3] and [one for one in found if "motion" in one["summary"]]
 
-    await eventually(lambda: len(onsets(new_engine, ROBOT, "cleaning")) == len(evenings), "the robot's rounds")
-    await client.post("past/done", None)
     for question in await until(cooking, "questions about the whole week"):
         assert question["summary"].startswith("Kitchen, ")
         assert question["summary"].endswith(": motion, hob 1.4 kW"), "the robot's hour is not asked about"
@@ -111,6 +112,14 @@ async def test_the_recorders_past_gives_the_first_questions(hass, evenings, new_
     er.async_get(hass).async_update_entity(HOB, new_entity_id="sensor.stove_power")
     await eventually(lambda: not stored(new_engine, HOB), "the old id to go")
     assert onsets(new_engine, "sensor.stove_power", 1400) == evenings
+
+
+async def test_a_gap_that_begins_while_home_assistant_is_down_begins_unknown(hass, evenings, recorder_mock):
+    start = datetime.fromtimestamp(evenings[3] + 15 * HOUR, UTC)
+    downtimes = await recorder_mock.async_add_executor_job(backfill._downtimes, hass)
+    span = start, datetime.fromtimestamp(evenings[4], UTC), downtimes
+    piece, _ = await recorder_mock.async_add_executor_job(backfill._piece, hass, {TAP: ""}, *span)
+    assert [state for _, state in piece["states"][TAP]] == ["unavailable", "off"]
 
 
 async def test_an_outage_is_filled_in_but_forgotten_time_is_not(hass, evenings, new_engine, stack):

@@ -1,5 +1,7 @@
 """Inputs are followed through the registries, and the engine never hears its own echo."""
 
+import asyncio
+
 import pytest
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
@@ -12,8 +14,8 @@ from custom_components.activity_discovery import asker, echoes, upkeep
 from custom_components.activity_discovery.const import DOMAIN
 from custom_components.activity_discovery.inputs import meters_of
 from scripts.rig.processes import until
-from tests.integration.helpers import KITCHEN_SETTINGS, eventually, set_states, wait_for_state
-from tests.integration.kitchen import COOKING, HOB, MOTION, QUIET, TAP
+from tests.integration.helpers import eventually, set_states, wait_for_state
+from tests.integration.kitchen import HOB, MOTION, TAP
 
 PLUG = "switch.hob"
 
@@ -66,12 +68,6 @@ async def test_renames_and_moves_are_followed_and_what_was_taught_is_kept(hass, 
     assert ir.async_get(hass).async_get_issue(DOMAIN, f"input_moved_{TAP}")
 
 
-async def test_the_engines_own_entities_are_never_inputs(hass, entry):
-    own = {"id": "binary_sensor.kitchen_cooking", "room": "kitchen"}
-    await entry.runtime_data.client.change_settings({"entities": [*KITCHEN_SETTINGS["entities"], own]})
-    await rooms_become(entry, dict.fromkeys(QUIET, "kitchen"))
-
-
 async def test_a_plug_that_an_activity_switches_on_does_not_keep_it_on(hass, entry):
     add_device(hass, {PLUG: None, HOB: "power"})
     hass.states.async_set(PLUG, "off")
@@ -85,23 +81,22 @@ async def test_a_plug_that_an_activity_switches_on_does_not_keep_it_on(hass, ent
         "actions": {"action": "switch.turn_on", "target": {"entity_id": PLUG}},
     }
     await async_setup_component(hass, "automation", {"automation": rule})
-    sent = entry.runtime_data._forwarder._sent
+
+    async def seen(word):
+        return word in (await entry.runtime_data.client.request("GET", "questions/now?room=kitchen", dict))["summary"]
 
     set_states(hass, {MOTION: "on", TAP: "on"})
     await wait_for_state(hass, PLUG, "on")
     set_states(hass, {HOB: "1400"})
-    await hass.async_block_till_done()
-    assert sent[HOB] == "0"
-
-    await hass.config_entries.async_reload(entry.entry_id)
-    sent = entry.runtime_data._forwarder._sent
-    assert sent[HOB] == "0", "a restart does not forget who switched it on"
+    await hass.config_entries.async_reload(entry.entry_id)  # Who switched it on must not be forgotten.
+    await asyncio.sleep(2)  # Long enough for the hob to be mentioned, had it been sent.
+    assert await seen("tap")
+    assert not await seen("hob")
 
     hass.states.async_set(PLUG, "off")
     await hass.async_block_till_done()
     await hass.services.async_call("switch", "turn_on", {"entity_id": PLUG}, blocking=True)
-    set_states(hass, COOKING)
-    await eventually(lambda: sent[HOB] == "1400", "what a person switched on to count")
+    await until(lambda: seen("hob"), "what a person switched on to count")
 
 
 async def test_each_outlet_of_a_strip_has_its_own_meter(hass):
@@ -115,9 +110,11 @@ async def test_the_phone_is_asked_seldom_and_only_a_tap_is_an_answer(hass, entry
     pushes = []
     hass.services.async_register("notify", "mobile_app_phone", lambda call: pushes.append(call.data))
     client = entry.runtime_data.client
-    door = {"id": "binary_sensor.desk_motion", "room": "office", "device_class": "motion"}
-    await client.change_settings({"rooms": [{"id": "office", "name": "Office"}], "entities": [door]})
-    hass.states.async_set(door["id"], "on")
+    desk = {"id": "binary_sensor.desk_motion", "room": "office", "device_class": "motion"}
+    own = {"id": "binary_sensor.kitchen_cooking", "room": "office"}
+    await client.change_settings({"rooms": [{"id": "office", "name": "Office"}], "entities": [desk, own]})
+    await rooms_become(entry, {desk["id"]: "office"})  # The engine's own entities are never inputs.
+    hass.states.async_set(desk["id"], "on")
     await wait_for_state(hass, "sensor.office_activity", "unfamiliar")
     look = asker.Asker(hass, entry)._async_look
 

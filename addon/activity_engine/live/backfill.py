@@ -31,7 +31,8 @@ def find_gaps(home: Home, start: float, end: float) -> list[Gap]:
     with home.database.transaction():
         sensors, radars = _inputs(home)
         lacking = {}
-        for sensor in sensors:
+        # Robots come first, so that their motion is never taken for a person's meanwhile.
+        for sensor in sorted(sensors, key=lambda sensor: not sensor.is_robot):
             watched = home.archive.watched(sensor.id)
             if sensor not in radars or not len(watched):
                 lacking[sensor.id] = _outside(watched, end - _DAY if sensor in radars else start, end)

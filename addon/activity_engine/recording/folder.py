@@ -48,6 +48,7 @@ def read_recording(path: Path) -> Recording:
         if states and not entities & states.keys():
             raise InputError(f"{path / 'states.csv'}: none of its entities is listed in sensors.csv")
         frames = {s.id: read_frames(path / f"{s.id}.npz", s.modality) for s in sensors if s.id not in entities}
+        sensors += [other for other in map(Sensor, sorted(states.keys() - entities)) if other.is_robot]
     else:
         states, targets = _read_states(path)
         sensors, frames = [Sensor(entity) for entity in sorted(states)], {}

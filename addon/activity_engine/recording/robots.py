@@ -11,13 +11,14 @@ _SETTLING = 120.0  # How long a sensor may go on showing a robot that has stoppe
 _MOVING = ["cleaning", "returning", "on"]
 _LONGEST_RUN = 4 * 3600.0  # No battery lasts longer: a robot that says so has lost touch.
 _WATCHERS = {"motion", "occupancy", "presence", "moving", "pir", "movement", "bewegung"}
-_OUT_OF_REACH = {"bed", "sofa", "couch", "chair", "seat", "toilet", "shower", "person"}
+_FURNITURE = {"bed", "sofa", "couch", "chair", "seat", "toilet"}
 
 
 def is_fooled(sensor: Sensor) -> bool:
     """Whether it would take a robot for a person. A bed's pressure mat or a camera's person detector would not."""
     kinds = {sensor.device_class} if sensor.device_class else set(sensor.words)
-    spared = sensor.role or _OUT_OF_REACH.intersection(sensor.own_words)
+    is_mat = "motion" not in kinds and _FURNITURE.intersection(sensor.own_words)
+    spared = sensor.role or is_mat or "person" in sensor.words
     return sensor.domain == "binary_sensor" and bool(kinds & _WATCHERS) and not spared
 
 

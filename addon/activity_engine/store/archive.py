@@ -80,7 +80,8 @@ class Archive:
 
     def watched(self, entity: str) -> Spans:
         rows = self._sql.execute("SELECT start, end FROM watches WHERE entity = ? ORDER BY start", (entity,))
-        return Spans.merged(*np.array(rows.fetchall()).reshape(-1, 2).T, gap=_SEAM)
+        start, end = np.array(rows.fetchall()).reshape(-1, 2).T
+        return Spans.merged(start, end, _SEAM)
 
     def prune(self, cap: int) -> None:
         """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
