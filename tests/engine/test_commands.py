@@ -57,6 +57,16 @@ def test_recognize_learns_nothing_and_takes_a_bare_history_file(files, home):
     assert stored(home) == before
 
 
+def test_an_export_is_sifted_and_asked_about_on_the_homes_clock(files, tmp_path):
+    export = tmp_path / "history.csv"
+    export.write_text((files / "later/states.csv").read_text() + "sensor.tap_battery,80,2023-11-20T09:00Z\n")
+    assert {row["id"]: row["left_out"] for row in table("inputs", export)}["sensor.tap_battery"] == "battery"
+    assert "not a time zone" in run("import", export, "--data", tmp_path / "home", "--time-zone", "Mars").stderr
+    assert "Left out 1 " in run("import", export, "--data", tmp_path / "home", "--time-zone", "Asia/Tokyo").stderr
+    offers = {row["summary"]: row["suggestions"] for row in table("questions", "--data", tmp_path / "home")}
+    assert offers["Home, Monday 20 November 2023 17:00\N{EN DASH}17:10: motion, hob at 1500"] == "Cooking"
+
+
 def test_an_open_episode_closes_where_the_recording_ends(home, tmp_path):
     cooking = routine(1, first_day=5)[0]
     rows = [row for row in state_rows([cooking]) if row[2] <= cooking.start]

@@ -16,7 +16,7 @@ from ..recording import Sensor
 _PRESENCE = {"motion", "occupancy", "presence"}
 _SWITCHED = {"light": "on", "switch": "on", "fan": "on", "cover": "opened", "lock": "unlocked", "valve": "opened"}
 _TELLING_RISES = {"humidity": (8, "%"), "temperature": (3, " °C")}
-_PADDING = re.compile(r"(\s+(sensor|contact|power|occupancy|opening|state|detected|is on))+$", re.IGNORECASE)
+_PADDING = re.compile(r"(\s+(sensor|contact|power|occupancy|opening|state|detected|count|is on))+$", re.IGNORECASE)
 _SLACK = 0.5  # Questions are rounded, and must not lose the change that they begin with.
 _MOST_SOUNDS = 2
 
@@ -104,7 +104,7 @@ def _level(sensor: Sensor, words: set[str], numbers: np.ndarray, threshold: floa
         return ""
     level, unit = float(np.sort(numbers)[len(numbers) // 2]), sensor.base_unit
     if "count" in words:
-        return f"up to {numbers.max():g}"
+        return f"count up to {numbers.max():g}" if numbers.max() > 1 else ""
     if unit == "W" and level >= 1000:
         level, unit = level / 1000, "kW"
     return f"{'' if unit else 'at '}{round(level, 0 if abs(level) >= 10 else 1):g} {unit}"
