@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from http import HTTPStatus
 from typing import cast
 
@@ -54,10 +55,15 @@ class Uplink:
         self._sealed = asyncio.Event()
         self._confirmed = asyncio.Event()
         self._last_problem = ""
+        self._queued = False
+        self._wake: Callable[[], object] | None = None
 
     def send(self, reading: Reading) -> None:
         """Queues frames that are timed by `clock.now`. Never blocks, and is safe to call from any thread."""
         self._outbox.add(reading)
+        self._queued = True
+        if wake := self._wake:
+            wake()
 
     def flush(self) -> None:
         """Sends what is queued now, rather than with the next batch."""
@@ -87,8 +93,17 @@ class Uplink:
             raise InputError(f"{self._url}: the engine did not take the last frames")
 
     async def _batch(self) -> None:
+        """After an empty batch it rests until the next frame or ping, as waking is most of what a slow sensor costs."""
+        loop, woken = asyncio.get_running_loop(), asyncio.Event()
         while True:
             await asyncio.sleep(BATCH_SECONDS)
+            woken.clear()
+            self._wake = partial(loop.call_soon_threadsafe, woken.set)
+            if not self._queued:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(PING_SECONDS / 2):
+                        await woken.wait()
+            self._wake, self._queued = None, False
             self.flush()
 
     async def _stay_connected(self) -> None:

@@ -24,7 +24,7 @@ CARDS = Path("/proc/asound")
 PULSE = "pulse"
 RATE = 48_000  # What microphones give. ALSA would convert it with no filter against aliasing.
 
-_PATIENCE_SECONDS = 0.5
+_PATIENCE_SECONDS = 0.6
 _PIPE_BYTES, _LONGEST_COMPLAINT = 65_536, 300
 
 
@@ -60,11 +60,11 @@ def addresses() -> list[Address]:
 def _recorder(address: str) -> tuple[list[str], str]:
     """The command, and the package that has it. An address is checked, as ALSA's can also name files and commands."""
     if pulse := re.fullmatch(rf"{PULSE}(?::([\w.-]+))?", address):
-        form = ["--raw", "--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-msec=333"]
+        form = ["--raw", "--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-msec=500"]
         return ["parec", *form, f"--device={pulse[1] or '@DEFAULT_SOURCE@'}"], "pulseaudio-utils"
     if re.fullmatch(r"default|plughw:[\w=,-]+", address):
         form = ["--file-type=raw", "--format=S16_LE", f"--rate={RATE}", "--channels=1", "--quiet"]
-        return ["arecord", *form, f"--device={address}"], "alsa-utils"
+        return ["arecord", *form, "--period-time=250000", "--buffer-time=2000000", f"--device={address}"], "alsa-utils"
     raise DeviceError(f"a microphone's address is {PULSE}, {PULSE}:SOURCE, default or plughw:CARD")
 
 

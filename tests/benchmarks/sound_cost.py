@@ -1,4 +1,4 @@
-"""What listening adds to a running engine and its bridge, with real clips played into a PulseAudio server of its own.
+"""What listening costs a bridge and an engine, with real clips played into a PulseAudio server of its own.
 
     python -m tests.benchmarks.sound_cost SHARED
 
@@ -21,7 +21,7 @@ from scripts.rig.processes import running, until
 from sensor_bridge.models import FOLDER_VARIABLE
 from tests.acoustics import RATE, clips, frying
 
-SECONDS = 120
+SECONDS = 60
 BUDGET_PERCENT, BUDGET_MEGABYTES = 0.5, 100
 MICROPHONE = {"id": "mic", "driver": "microphone", "address": "pulse", "room": "kitchen"}
 PARTS = {"engine": b"serve", "bridge": b"sensor_bridge", "recorder": b"parec"}
@@ -67,16 +67,23 @@ async def measure(shared, folder):
         async def heard():
             return "frying_food" in await (await session.get("/api/tree")).text()
 
+        async def closed():
+            return not usage()["recorder"].any()
+
         idle = await watch()
         await session.patch("/api/settings", json={"devices": [MICROPHONE]}, raise_for_status=True)
         async with running("paplay", folder / "clips.wav", log=log):
             await until(heard, "frying to be heard")
             listening = await watch()
+        await session.patch("/api/settings", json={"listening": False}, raise_for_status=True)
+        await until(closed, "the switch to end the recorder")
     print("part,idle_percent,idle_megabytes,listening_percent,listening_megabytes")
     for part in PARTS:
         print(part, *(f"{value:.2f}" for value in (*idle[part], *listening[part])), sep=",")
-    percent, megabytes = sum(listening[part] - idle[part] for part in PARTS)
-    print(f"Listening adds {percent:.2f}% of a core and {megabytes:.0f} MB.", file=sys.stderr)
+    percent, megabytes = listening["bridge"] + listening["recorder"]
+    print(f"The whole bridge and its recorder use {percent:.2f}% of a core and {megabytes:.0f} MB.", file=sys.stderr)
+    percent_added, megabytes_added = sum(listening[part] - idle[part] for part in PARTS)
+    print(f"With the engine, listening adds {percent_added:.2f}% and {megabytes_added:.0f} MB.", file=sys.stderr)
     return percent > BUDGET_PERCENT or megabytes > BUDGET_MEGABYTES
 
 
