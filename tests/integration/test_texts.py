@@ -38,7 +38,9 @@ def test_every_error_has_a_text_wherever_it_can_appear():
 
 
 def test_steps_that_both_flows_have_read_the_same():
-    shared = {name: step for name, step in TEXTS["options"]["step"].items() if name not in ("init", "limits", "questions")}
+    shared = {
+        name: step for name, step in TEXTS["options"]["step"].items() if name not in ("init", "limits", "questions")
+    }
 
     assert shared == {name: TEXTS["config"]["step"][name] for name in shared}
 
