@@ -13,6 +13,7 @@ from pathlib import Path
 
 from sklearn.metrics import adjusted_rand_score
 
+from activity_engine.answers.description import Sighting
 from activity_engine.cli.group import consolidate_rooms, read_descriptions, rows_at
 from activity_engine.naming import Draft
 from activity_engine.naming.local import consolidate
@@ -46,7 +47,7 @@ def bit_by_bit(lines, step=10):
         drafts.append(draft := Draft(whole.room, Tree([]), []))
         for start in range(0, len(whole.sightings), step):
             for one in whole.sightings[start : start + step]:
-                draft.sightings.append(type(one)(one.id, one.description))
+                draft.sightings.append(Sighting(one.id, one.description))
             consolidate(draft)
     return drafts
 
@@ -56,26 +57,32 @@ def accuracy(paths):
         print(f"{title:22} zones  fine  medium  coarse  junk rejected  others rejected")
         for path in paths:
             drafts, lines = method(read_descriptions(path)), lines_of(path)
-            rejected = [one for index, one in enumerate(lines) if index not in rows_at(drafts, 0)]
+            placed = rows_at(drafts, 0)
+            rejected = [one for index, one in enumerate(lines) if index not in placed]
             junk, lost = sum(not one["gold"] for one in lines), [one for one in rejected if one["gold"]]
             figures = "".join(f"{one:7.2f}" for one in scores(path, drafts).values())
             wrongly = sum(one["confidence"] >= 0.8 for one in lost)
             print(f"  {path.stem:19}{figures}{len(rejected) - len(lost):10} of {junk}{wrongly:14}")
 
 
-def cost(path, count=2000):
-    """One room, and no two lines alike in any field, so that nothing is saved by remembering."""
+def reworded(lines, choose):
+    """As in a home, where the same things are done again: a line, with a word and an object more."""
+    one, (word, thing) = choose(lines), (choose(choose(lines)["objects"] or ["it"]) for _ in range(2))
+    return one | {"action": f"{one['action']} {word}", "objects": [*one["objects"], thing]}
+
+
+def shuffled(lines, choose):
+    """The worst case, in which nothing repeats: each part from another line."""
+    objects = [choose(choose(lines)["objects"] or ["it"]) for _ in range(3)]
+    return {"action": choose(lines)["action"], "objects": objects, "location": choose(lines)["location"]}
+
+
+def cost(path, make, count=2000):
     source, choose = [one for one in lines_of(path) if one["gold"]], random.Random(0).choice
-    things = sorted({thing for one in source for thing in one["objects"]})
-    lines = [
-        one
-        | {"room": "Room", "confidence": 0.9, "action": f"{one['action']} {choose(things)}"}
-        | {"objects": [*one["objects"], choose(things)], "location": f"{one['location']} {number}"}
-        for number, one in enumerate(choose(source) for _ in range(count))
-    ]
+    lines = [make(source, choose) | {"room": "Room", "confidence": 0.9} for _ in range(count)]
     with tempfile.NamedTemporaryFile("w") as file:
         print(*map(json.dumps, lines), sep="\n", file=file, flush=True)
-        print(f"{count} descriptions like {path.stem}", flush=True)
+        print(f"{count} descriptions, {make.__name__} from {path.stem}", flush=True)
         subprocess.check_output([sys.executable, "-c", MEASURE, "activity-discovery", "group", file.name])
 
 
@@ -83,5 +90,6 @@ if __name__ == "__main__":
     shared = Path(os.environ.get("ACTIVITY_DISCOVERY_SHARED", Path(__file__).parents[3] / "shared"))
     given = sorted((shared / "data/descriptions").glob("*.jsonl"))
     accuracy(given + sorted(OWN.glob("*.jsonl")))
-    for path in given[1:]:
-        cost(path)
+    for path in (path for path in given if path.stem.startswith("kitchen")):
+        cost(path, reworded)
+        cost(path, shuffled)

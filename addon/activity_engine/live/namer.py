@@ -57,7 +57,8 @@ class Namer:
 
     async def _gather(self) -> None:
         """Clips are described one after another, and are named more cheaply and better together."""
-        while self._wanted.is_set() and self._described < _ENOUGH:
+        describer = self._engine.camera.describer
+        while (self._wanted.is_set() or describer.is_busy) and self._described < _ENOUGH:
             self._wanted.clear()
             await asyncio.sleep(_LULL)
         self._described = 0

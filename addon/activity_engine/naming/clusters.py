@@ -8,7 +8,7 @@ from scipy.spatial.distance import squareform
 
 from ..answers.description import Description
 from .encoder import Encoder, unit
-from .likeness import by_sentence, by_words, centred, cosines, pooled
+from .likeness import by_sentence, by_target, by_words, centred, cosines, pooled
 from .weights import MATCH
 
 _SAME_ZONE, _SAME_PLACE, _SAME_ACTIVITY = 0.3, 0.45, 0.25
@@ -19,12 +19,18 @@ class Wording:
     """A room's descriptions, compared."""
 
     def __init__(self, encoder: Encoder, seen: Sequence[Description]) -> None:
-        actions, things, locations = zip(*((one.action, one.things, one.location) for one in seen), strict=True)
-        self.action = by_sentence(encoder, [one.deed for one in seen])
+        actions, things, locations = columns(seen)
+        deeds = [one.deed for one in seen]
+        self.action = by_sentence(encoder, deeds)
+        self.target = by_target(encoder, encoder.vectors(deeds))
         self.objects = by_sentence(encoder, things)
         self.location = by_words(encoder, (1, locations))
         self.where = by_words(encoder, (0.2, actions), (0.2, things), (1, locations))
         self.what = (self.action + by_words(encoder, (1, actions), (1.5, things), (0.5, locations))) / 2
+
+
+def columns(seen: Sequence[Description]) -> tuple[list[str], list[str], list[str]]:
+    return [one.action for one in seen], [one.things for one in seen], [one.location for one in seen]
 
 
 def find_zones(wording: Wording) -> np.ndarray:
@@ -44,7 +50,7 @@ def find_zones(wording: Wording) -> np.ndarray:
 def find_activities(wording: Wording, zones: np.ndarray) -> np.ndarray:
     """Only descriptions in one zone are compared, so their locations match in full and add nothing to the order."""
     action, objects = MATCH["action"], MATCH["objects"]
-    matches = centred((action * wording.action + objects * wording.objects) / (action + objects))
+    matches = centred((action * wording.action + objects * wording.objects) / (action + objects) * wording.target)
     activities = np.zeros(len(zones), int)
     for zone in np.unique(zones):
         match = matches[np.ix_(zones == zone, zones == zone)]

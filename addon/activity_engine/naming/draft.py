@@ -9,6 +9,9 @@ from ..answers.description import Description, Sighting, tidy
 from ..recording import name_key
 from ..tree import Kind, Node, Origin, Tree
 
+Places = dict[Description, tuple[str | None, str | None]]
+"""The ids of each one's zone and activity."""
+
 _LONGEST_NAME = 60
 _EXAMPLES_EACH = 24
 
@@ -56,8 +59,7 @@ class Draft:
         numbered = chain([name], (f"{name} {number}" for number in count(2)))
         return next(one for one in numbered if not self.tree.find(self.room, Kind.ACTIVITY, one))
 
-    def place(self, places: dict[Description, tuple[str | None, str | None]]) -> None:
-        """Give waiting descriptions the ids of their zone and activity."""
+    def place(self, places: Places) -> None:
         by_gist = {description.gist: place for description, place in places.items()}
         for one in self.sightings:
             if one.waiting and (place := by_gist.get(one.description.gist)):

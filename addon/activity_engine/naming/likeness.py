@@ -7,10 +7,13 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
-from .encoder import Encoder, importance, words_of
+from .encoder import Encoder, importance, unit, words_of
 
 _SPELLING = 1 / 3  # Beside meaning. It links compounds and inflections that a small model does not know.
 _WORDS_AT_ONCE = 500
+_BODY = "hands", "face", "skin", "hair", "teeth", "feet"
+_THINGS = "utensils", "furniture", "laundry", "tools", "food", "appliances"
+_TARGET = 10
 
 
 def by_sentence(encoder: Encoder, texts: Sequence[str]) -> np.ndarray:
@@ -35,6 +38,15 @@ def by_words(encoder: Encoder, *fields: tuple[float, Sequence[str]]) -> np.ndarr
         meant, spelled = (meanings @ meanings[some].T).clip(0) ** 2, (spellings @ spellings[some].T).toarray()
         alike[:, some] = bags @ ((1 - _SPELLING) * meant + _SPELLING * spelled)
     return cosines(bags @ alike.T).astype(np.float32)
+
+
+def by_target(encoder: Encoder, vectors: np.ndarray) -> np.ndarray:
+    """A factor that sets deeds done to the body apart from those done to things.
+
+    People hold that difference to be great, and embeddings slight: to them, washing is washing.
+    """
+    bodily = vectors @ unit(encoder.vectors(_BODY).mean(0) - encoder.vectors(_THINGS).mean(0))
+    return np.asarray(np.exp(-_TARGET * (bodily - bodily[:, None]) ** 2))
 
 
 def cosines(products: np.ndarray) -> np.ndarray:

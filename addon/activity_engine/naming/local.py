@@ -6,10 +6,12 @@ from .grouping import Grouping
 from .placing import place_locally
 from .similarity import similarities
 
+_LANGUAGE_SAMPLE = 300
+
 
 def consolidate(draft: Draft) -> None:
     """Place every description that is still waiting, then put new activities in their groups."""
-    encoder = encoder_for(one.description.gist for one in draft.sightings)
+    encoder = encoder_for(one.description.gist for one in draft.sightings[:_LANGUAGE_SAMPLE])
     place_locally(draft, encoder)
     if len(draft.leaves()) > 1:
         Grouping(draft, similarities(draft, encoder)).complete()

@@ -7,28 +7,57 @@ from itertools import chain, compress, zip_longest
 import numpy as np
 
 from ..answers import NOTHING
-from ..answers.description import Description
+from ..answers.description import Description, Sighting
+from ..recording import name_key
 from ..tree import Kind
-from .clusters import Wording, find_activities, find_zones
-from .draft import Draft
+from .clusters import Wording, columns, find_activities, find_zones
+from .draft import Draft, Places
 from .encoder import Encoder
+from .likeness import by_words
+from .weights import MATCH
 
-_BATCH = 600  # Both of new descriptions and of examples, since comparing them takes the square in memory.
+_BATCH, _MOST_EXAMPLES = 400, 600  # Comparing descriptions takes their square in memory.
+_NEAR_TWIN = 0.75
 _LEAST_SHARE = 0.25
 _NAME_CANDIDATES = 20
-_COST_OF_A_WORD = 0.04
-_NOT_ACTIVITIES = ("nobody is there", "the room is empty", "walks through the room", "passing by on the way out")
-_SURELY_IDLE = 0.5
+_ACTIVITY_WORD, _PLACE_WORD = 0.04, 0.12  # What each word of a name must add to how typical it is.
+# The least cosine with each, for a description without objects and with.
+_IDLE = {"no person is visible": (0.4, 0.4), "just passing through": (0.4, 0.6), "the room is empty": (0.6, 0.6)}
 
 
 def place_locally(draft: Draft, encoder: Encoder) -> None:
-    draft.place({one: (None, NOTHING) for one in draft.waiting() if _is_idle(one, encoder)})
     while batch := draft.waiting()[:_BATCH]:
-        _place_batch(draft, encoder, batch)
+        examples = [one for one in chain(*zip_longest(*draft.examples().values())) if one][:_MOST_EXAMPLES]
+        places = _near_twins(encoder, examples, batch) if examples else {}
+        places |= {one: (None, NOTHING) for one in _idle(encoder, [one for one in batch if one not in places])}
+        if rest := [one for one in batch if one not in places]:
+            places |= _clustered(draft, encoder, examples, rest)
+        draft.place(places)
 
 
-def _place_batch(draft: Draft, encoder: Encoder, batch: list[Description]) -> None:
-    examples = [one for one in chain(*zip_longest(*draft.examples().values())) if one][:_BATCH]
+def _near_twins(encoder: Encoder, examples: list[Sighting], batch: list[Description]) -> Places:
+    """Most descriptions all but repeat an earlier one. Their words show that, at a fraction of the cost."""
+    seen = [one.description for one in examples] + batch
+    parts = [by_words(encoder, (1, texts)) for texts in columns(seen)]
+    match = np.average(parts, axis=0, weights=list(MATCH.values()))[len(examples) :, : len(examples)]
+    nearest = zip(batch, (examples[index] for index in match.argmax(1)), match.max(1), strict=True)
+    return {one: (twin.zone, twin.activity) for one, twin, alike in nearest if alike >= _NEAR_TWIN}
+
+
+def _idle(encoder: Encoder, seen: list[Description]) -> list[Description]:
+    """Those that show an empty room, or somebody passing through."""
+    probes = encoder.vectors(list(_IDLE))
+
+    def is_idle(one: Description, deed: np.ndarray) -> bool:
+        least = np.array([cosines[bool(one.objects)] for cosines in _IDLE.values()])
+        # The deed's vector is needed anyway, and spares most actions a look of their own.
+        return any(probes @ deed >= least * 0.6) and any(probes @ encoder.vectors([one.action])[0] >= least)
+
+    deeds = zip(seen, encoder.vectors([one.deed for one in seen]), strict=True)
+    return [one for one, deed in deeds if name_key(one.action) == NOTHING or is_idle(one, deed)]
+
+
+def _clustered(draft: Draft, encoder: Encoder, examples: list[Sighting], batch: list[Description]) -> Places:
     seen = [one.description for one in examples] + batch
     wording = Wording(encoder, seen)
 
@@ -41,7 +70,7 @@ def _place_batch(draft: Draft, encoder: Encoder, batch: list[Description]) -> No
     zones = _identify(find_zones(wording), seen, [one.zone for one in examples], new_zone)
     clusters = find_activities(wording, np.array([zone or "" for zone in zones]))
     activities = _identify(clusters, seen, [one.activity for one in examples], new_activity)
-    draft.place(dict(zip(seen, zip(zones, activities, strict=True), strict=True)))
+    return dict(zip(seen, zip(zones, activities, strict=True), strict=True))
 
 
 def _identify(
@@ -63,14 +92,9 @@ def _identify(
     return known + [ids[cluster] for cluster in fresh]
 
 
-def _is_idle(description: Description, encoder: Encoder) -> bool:
-    vectors = encoder.vectors([description.deed, *_NOT_ACTIVITIES])
-    return description.action.casefold() == NOTHING or bool((vectors[1:] @ vectors[0]).max() >= _SURELY_IDLE)
-
-
 def _typical(members: list[Description], encoder: Encoder) -> Description:
     vectors = encoder.vectors([one.deed for one in members])
-    return members[_plainest([one.action for one in members], vectors @ vectors.mean(0))]
+    return members[_plainest([one.action for one in members], vectors @ vectors.mean(0), _ACTIVITY_WORD)]
 
 
 def _place_name(members: list[Description], encoder: Encoder) -> str:
@@ -79,8 +103,8 @@ def _place_name(members: list[Description], encoder: Encoder) -> str:
     if not locations:
         return ""
     ends = sorted({" ".join(one.split()[-length:]) for one in locations for length in (1, 2, 3)})
-    return ends[_plainest(ends, encoder.vectors(ends) @ encoder.vectors(locations).mean(0))]
+    return ends[_plainest(ends, encoder.vectors(ends) @ encoder.vectors(locations).mean(0), _PLACE_WORD)]
 
 
-def _plainest(texts: Sequence[str], typicality: np.ndarray) -> int:
-    return int(np.argmax(typicality - _COST_OF_A_WORD * np.array([len(text.split()) for text in texts])))
+def _plainest(texts: Sequence[str], typicality: np.ndarray, word_cost: float) -> int:
+    return int(np.argmax(typicality - word_cost * np.array([len(text.split()) for text in texts])))

@@ -7,10 +7,11 @@ import numpy as np
 from ..answers.description import Description, Sighting
 from .draft import Draft
 from .encoder import Encoder, unit
+from .likeness import by_target
 from .weights import SIMILARITY
 
 # Small models' cosines run far below the paper's: unscaled, λ = 0.4 would merge nothing.
-_COSINES = 0.00, 0.25, 0.60, 0.85, 1.00
+_COSINES = 0.00, 0.25, 0.58, 0.85, 1.00
 _SCALED = 0.00, 0.60, 0.70, 0.80, 1.00
 _MOST_ACROSS_ZONES = 0.5
 
@@ -23,17 +24,18 @@ def similarities(draft: Draft, encoder: Encoder) -> np.ndarray:
     zones_now = np.array([draft.tree.resolve(zone or "") for zone in zones])
     same_zone = zones_now == zones_now[:, None]
 
-    def cosines(texts: list[list[str]]) -> np.ndarray:
-        centres = unit(np.array([encoder.vectors(some).mean(0) for some in texts]))
-        return np.asarray(centres @ centres.T).clip(0)
+    def centres(texts: list[list[str]]) -> np.ndarray:
+        return unit(np.array([encoder.vectors(some).mean(0) for some in texts]))
+
+    def cosines(vectors: np.ndarray) -> np.ndarray:
+        return np.asarray(vectors @ vectors.T).clip(0)
 
     if all(leaf.facets for leaf in leaves):
-        parts = {name: cosines([[leaf.facets[name]] for leaf in leaves]) for name in SIMILARITY}
+        parts = {name: cosines(encoder.vectors([leaf.facets[name] for leaf in leaves])) for name in SIMILARITY}
     else:
-        parts = {
-            "action": cosines([[one.description.deed for one in some] for some in examples]),
-            "objects": cosines([[one.description.things for one in some] for some in examples]),
-            "location": same_zone,
-        }
+        deeds = centres([[one.description.deed for one in some] for some in examples])
+        things = centres([[one.description.things for one in some] for some in examples])
+        target = by_target(encoder, deeds) ** 3  # Surer of an activity than of one description.
+        parts = {"action": cosines(deeds) * target, "objects": cosines(things) * target, "location": same_zone}
     mean = np.average(list(parts.values()), axis=0, weights=[SIMILARITY[name] for name in parts])
     return np.asarray(np.minimum(np.interp(mean, _COSINES, _SCALED), np.where(same_zone, 1, _MOST_ACROSS_ZONES)))

@@ -27,6 +27,7 @@ CREATE TABLE episodes (
     reason TEXT NOT NULL
 );
 CREATE INDEX episodes_by_end ON episodes (end);
+CREATE INDEX episodes_by_activity ON episodes (activity, end);
 
 -- The value is a number, a word, or NULL while the entity was unavailable.
 CREATE TABLE states (entity TEXT, t REAL, value, PRIMARY KEY (entity, t)) WITHOUT ROWID;
