@@ -16,8 +16,8 @@ from .models import EntitySetting
 _OPENINGS = {"door", "garage_door", "opening", "window"}
 _PRESENCE = {"motion", "occupancy", "presence"}
 _METERS = {"power", "current", "apparent_power", "running"}
-_LONGEST_TEXT = 255
 
+LONGEST_TEXT = 255
 SWITCHED = {"light", "switch", "fan", "media_player", "remote", "humidifier", "climate", "input_boolean"}
 
 # Lights and switches are not suggested: most are run by timers and motion sensors, and add nothing to those.
@@ -65,7 +65,7 @@ def describe_input(hass: HomeAssistant, entity_id: str, room_id: str) -> EntityS
         unit, name = state.attributes.get(ATTR_UNIT_OF_MEASUREMENT), state.attributes.get(ATTR_FRIENDLY_NAME)
     elif entity := er.async_get(hass).async_get(entity_id):
         device_class, unit = _device_class(entity), entity.unit_of_measurement
-    device_class, unit, name = (str(text or "")[:_LONGEST_TEXT] for text in (device_class, unit, name))
+    device_class, unit, name = (str(text or "")[:LONGEST_TEXT] for text in (device_class, unit, name))
     return EntitySetting(id=entity_id, room=room_id, device_class=device_class, unit=unit, name=name)
 
 

@@ -14,10 +14,11 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.debounce import Debouncer
 
 from .const import DOMAIN, LOGGER
-from .inputs import describe_input, is_private, own_entities, suggested_inputs
+from .inputs import LONGEST_TEXT, describe_input, is_private, own_entities, suggested_inputs
 from .models import EntitySetting, RoomSetting, Settings
 
 SETTLE_SECONDS = 2.0
+_CHANGES = er.EVENT_ENTITY_REGISTRY_UPDATED, dr.EVENT_DEVICE_REGISTRY_UPDATED, ar.EVENT_AREA_REGISTRY_UPDATED
 
 
 class Upkeep:
@@ -38,11 +39,7 @@ class Upkeep:
             later.async_schedule_call()
 
         entry.async_on_unload(later.async_shutdown)
-        for kind in (
-            er.EVENT_ENTITY_REGISTRY_UPDATED,
-            dr.EVENT_DEVICE_REGISTRY_UPDATED,
-            ar.EVENT_AREA_REGISTRY_UPDATED,
-        ):
+        for kind in _CHANGES:
             entry.async_on_unload(self._hass.bus.async_listen(str(kind), note))
 
     def changes(self, settings: Settings) -> dict[str, object]:
@@ -54,7 +51,7 @@ class Upkeep:
         self._follow_robots(new["entities"])
         for room in new["rooms"]:
             if area := self._areas.async_get_area(room["id"]):
-                room["name"] = area.name
+                room["name"] = area.name[:LONGEST_TEXT]
         self._keys |= {entity["id"]: key for entity in settings["entities"] if (key := entity.get("key"))}
         for sensor in new.get("care", {}).get("sensors", ()):
             sensor.update({field: self._present_id(sensor[field]) for field in ("id", "battery")})
@@ -83,9 +80,8 @@ class Upkeep:
         for entity in settings["entities"]:
             if entity["room"] and (found := self._registry.async_get(entity["id"])):
                 before, entity["area"] = entity.get("area"), er.async_get_effective_area_id(self._hass, found) or ""
-                if entity["area"] not in (before, entity["room"]) and (
-                    area := self._areas.async_get_area(entity["area"])
-                ):
+                area = self._areas.async_get_area(entity["area"])
+                if area and area.id not in (before, entity["room"]):
                     moves.append((entity, area))
         moved_devices, left = {self._device_of(entity["id"]) for entity, _ in moves}, set()
         for entity, area in moves:

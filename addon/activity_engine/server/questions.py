@@ -7,6 +7,7 @@ from aiohttp import web
 
 from sensor_bridge.errors import InputError
 
+from ..answers import spans_of
 from ..cards import Card, write_cards
 from ..features import MEMORY, VISIT_GAP, Layout, Observer
 from ..home import Home
@@ -45,7 +46,7 @@ def card_view(card: Card) -> dict[str, object]:
 
 def _card(home: Home, question: Question, layout: Layout) -> Card:
     outline, labels = home.outline(), home.labels()[question.room]
-    observer = Observer(layout, home.history(labels, MEMORY, VISIT_GAP))
-    return write_cards([question], observer, labels, outline.tree, outline.rooms[question.room], outline.settings.zone)[
-        0
-    ]
+    sensors = [sensor for sensor in outline.sensors if sensor.id in layout.sensors]
+    observer = Observer(layout, home.archive.read(sensors, spans_of(labels), MEMORY, VISIT_GAP))
+    room = outline.rooms[question.room]
+    return write_cards([question], observer, labels, outline.tree, room, outline.settings.zone)[0]
