@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from activity_engine.care import replay
 from activity_engine.features.sounds.classes import Tag
 from activity_engine.recording import Sensor
+from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames, Modality
 from tests.engine.made_up import frame_history
 from tests.engine.traces import HOB, LOUNGE, MOTION, NOON, alerts, history_of, listed, on, pulses, setup_for
@@ -99,6 +100,15 @@ def test_a_sensor_that_vanishes_while_on_counts_as_on(hob):
 def test_a_sensor_that_vanishes_while_off_is_only_offline():
     traces = {HOB: [*watts(*pulses(10, 19, 0.5, 2)), (19, "unavailable"), (50, 2)], MOTION: on((9, 20))}
     assert alerts(traces, 60) == [("sensor_offline", 24, 50)]
+
+
+def test_a_word_from_a_meter_is_no_reading():
+    assert alerts({HOB: [(0, 2), (25, "error")], MOTION: on((9, 20))}, 60) == [("sensor_offline", 30, None)]
+
+
+def test_an_unknown_role_is_refused():
+    with pytest.raises(InputError, match="unknown role 'hob'; use one of stove, "):
+        alerts({replace(HOB, role="hob"): watts()})
 
 
 def test_a_motion_sensor_that_vanishes_while_on_is_not_a_cook():

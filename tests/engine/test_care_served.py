@@ -58,7 +58,7 @@ def engine(tmp_path):
     return Engine(tmp_path / "home")
 
 
-async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine):
+async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine, tmp_path):
     async with connected(engine) as client:
         await client.ask("PATCH", "settings", {"care": CARE, "time_zone": "Asia/Tokyo"})
         await client.states({HOB: "1.5", MOTION: "on"})
@@ -101,6 +101,14 @@ async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine):
         assert covered["stove_left_on"]["reason"]["key"] == "covered_by_timer"
         assert not covered["fridge_left_open"]["covered"]
         assert await client.ask("GET", "care/habits") == []
+
+    # A bare export has no rooms, units or roles: they come from the home, as do its limit and its clock.
+    rows = [(HOB, 0.002, 0), (MOTION, "on", 0), (HOB, 1.5, 60), (MOTION, "off", 120), (HOB, 1.4, 600)]
+    rows = [(id, state, format_time(START + at)) for id, state, at in rows]
+    export = write_csv(tmp_path / "export.csv", "entity_id,state,last_changed", rows)
+    (row,) = csv.DictReader(io.StringIO(engine.command("alerts", export)))
+    assert list(row.values())[:4] == [format_time(START + 121.2), "", "kitchen", "stove_left_on"]
+    assert "since 09:01" in row["reason"]
 
 
 def write_traces(folder, traces, start):

@@ -15,7 +15,7 @@ from .settings import Limits
 
 _THERMOSTAT_PAUSE = 10 * MINUTE
 _WATER_PAUSE = 1 * MINUTE
-_WARMING_UP = 30 * MINUTE  # By then a thermostat has shown its rhythm.
+_WARMING_UP = 30 * MINUTE  # By then any thermostat has paused.
 _LEAST_DUTY = 0.03
 _UNSEEN_COOK = 3  # Times the limit, where nothing would see someone at the stove.
 _FRIDGE_RECOVERS = 6 * MINUTE
@@ -93,7 +93,8 @@ class Appliance:
     def _least_hold(self, limit: float) -> float:
         if self._gauge.is_stirring(self.use.dial):
             return self._pause
-        return min(limit / 2, self._pause / 2, MINUTE if self.use.switched - self.use.start > _WARMING_UP else inf)
+        steady = not self.use.longest_pause and self.use.switched - self.use.start > _WARMING_UP
+        return min(limit / 2, self._pause / 2, MINUTE if steady else inf)
 
     def _switch(self, t: float, on: bool) -> bool:
         use = self.use

@@ -1,6 +1,6 @@
 """A few numbers for each recent day, and the habits that the ordinary ones show."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from datetime import date
 from itertools import dropwhile
 from statistics import median
@@ -58,14 +58,15 @@ class Habit(NamedTuple):
 
 
 class Habits:
-    def __init__(self, days: Sequence[Day]) -> None:
+    def __init__(self, days: Sequence[Day], kitchens: Container[str] = ()) -> None:
         ordinary = [day for day in days if day.ordinary and day.first_sign]
         ordinary = ordinary if len(ordinary) >= ENOUGH_DAYS else []
         self.daily: list[Habit] = []
         for what in sorted({what for day in ordinary for what in day.firsts}):
             # Days with an alert teach nothing, so a habit that has been given up would otherwise alert for weeks.
             if sum(what in day.missed for day in days[-7:]) < _GIVEN_UP_AFTER:
-                self.daily += _habits_of(what, ordinary)
+                # A missed meal matters enough to be worth a needless alert now and then.
+                self.daily += _habits_of(what, ordinary, odd_one_in=10 if what in kitchens else 20)
         self.longest: dict[str, float] = {}
         for what in {what for day in ordinary for what in day.longest}:
             if len(spells := [day.longest[what] for day in ordinary if what in day.longest]) >= _ENOUGH_SPELLS:
@@ -76,13 +77,14 @@ class Habits:
         return min(fixed, max(shortest, _HEADROOM * self.longest.get(what, fixed)))
 
 
-def _habits_of(what: str, days: Sequence[Day]) -> Iterator[Habit]:
+def _habits_of(what: str, days: Sequence[Day], odd_one_in: int) -> Iterator[Habit]:
     # The days before a room had sensors, or an activity a name, say nothing of it.
     days, by = list(dropwhile(lambda day: what not in day.firsts, days)), -1
     if len(days) < ENOUGH_DAYS:
         return
     for part in PARTS:
-        minutes = [minute for day in days if (minute := day.first(what, part)) is not None]
-        if len(days) - len(minutes) <= len(days) // 20 and (latest := -(-max(minutes) // 10) * 10) > by:
+        kept = len(days) - len(days) // odd_one_in
+        minutes = sorted(minute for day in days if (minute := day.first(what, part)) is not None)[:kept]
+        if len(minutes) == kept and (latest := -(-minutes[-1] // 10) * 10) > by:
             by = latest
-            yield Habit(what, part, min(minutes), by, (by - median(minutes)) * 2 * ENOUGH_DAYS / len(minutes))
+            yield Habit(what, part, minutes[0], by, (by - median(minutes)) * 2 * ENOUGH_DAYS / len(days))

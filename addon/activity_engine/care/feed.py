@@ -5,6 +5,7 @@ from math import inf
 from operator import itemgetter
 
 import numpy as np
+from msgspec.structs import replace
 
 from sensor_bridge.frames import Modality
 
@@ -42,7 +43,9 @@ class Feed:
         for id in sorted(setup.entities):
             if (log := history.states.get(id)) and log.t[-1] > (after := self._read.get(id, -inf)):
                 new = log[log.t > after] if id in self._read else log.since(self._start)
-                readings += [(t, id, value) for t, value in new.rows()]
+                # A word from a meter is some error of its own.
+                words = np.full(len(new), "") if id in setup.meters else new.words
+                readings += [(t, id, value) for t, value in replace(new, words=words).rows()]
                 self._read[id] = float(log.t[-1])
         for source in setup.needed:
             if signals := history.signals.get(source.id):

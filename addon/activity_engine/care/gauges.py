@@ -121,6 +121,7 @@ _GAUGES: dict[tuple[str, str], Level] = {
     ("appliance", "temperature"): Heat(35, 12, 40),
     ("appliance", "volume_flow_rate"): Level(0.2),
 }
+QUANTITIES = {measure for _, measure in _GAUGES}
 _NOT_USE = {"battery", "voltage", "humidity", "illuminance", "signal_strength", "connectivity", "tamper", "problem"}
 
 
@@ -138,7 +139,7 @@ def gauge_for(source: Source) -> Level | None:
         return None
     if source.role == "fridge" and measure != "temperature":
         return Level(0) if measure in CONTACTS or (source.is_binary and not measure) else None
-    if source.domain in ("binary_sensor", "switch") or not any(measure == known for _, known in _GAUGES):
+    if source.domain in ("binary_sensor", "switch") or measure not in QUANTITIES:
         # A state or a setting. What has some other unit needs the user's own threshold.
         return None if source.unit else Level(0)
     scale = 1e3 if not source.unit and "kw" in source.terms else 1.0

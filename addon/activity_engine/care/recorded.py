@@ -1,32 +1,46 @@
 """Sets care up for a recording, doing what a user would do in the options."""
 
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 import numpy as np
 from msgspec.structs import asdict, replace
+
+from sensor_bridge.errors import InputError
 
 from ..features import History
 from .alert import APPLIANCE_KINDS
 from .gauges import gauge_for
 from .roles import guess_room, propose
 from .sensors import Source
+from .settings import Role
+from .setup import overlaid
 
 _SURELY_WATTS = 100
 
 
 def sources_in(history: History, known: Sequence[Source]) -> list[Source]:
     """The recording's sensors. What a home knows of them stands, and roles are proposed only if it has chosen none."""
-    sources = []
-    for sensor in history.sensors:
-        own = Source(**asdict(sensor))
-        ours = [replace(one, room=one.room or own.room) for one in known if one.id == own.id and one.role]
-        sources += ours or [replace(own, battery=next((one.battery for one in known if one.id == own.id), ""))]
+    own = {sensor.id: Source(**asdict(sensor)) for sensor in history.sensors}
+    for one in own.values():
+        if one.role not in (roles := get_args(Role)):
+            raise InputError(f"{one.id} has the unknown role {one.role!r}; use one of {', '.join(roles[1:])}")
+    ours = [one for one in known if one.id in own or one.id in history.states]
+    sources = [overlaid(own.get(one.id, one), one) for one in ours]
+    sources += [one for id, one in own.items() if all(id != other.id for other in ours)]
     if not any(one.role for one in known):
         taken = {one.role for one in sources if one.role in ("bed", "exit") or gauge_for(one)}
         proposed = [one for one in propose(sources) if one.role not in taken]
-        sources = [one for one in sources if one.id not in {other.id for other in proposed}] + proposed
+        sources = [one for one in sources if all(one.id != other.id for other in proposed)] + proposed
     rooms = {one.room for one in sources}
     return [_completed(one, history, rooms) for one in sources]
+
+
+def in_known_units(history: History, known: Sequence[Source]) -> History:
+    """A history export gives no units, but the home knows them."""
+    told = {sensor.id for sensor in history.sensors if sensor.unit}
+    units = {one.id: one.unit for one in known if one.id in history.states.keys() - told}
+    return replace(history, states=history.states | {id: history.states[id].in_base_unit(units[id]) for id in units})
 
 
 def doubts(sources: Sequence[Source], history: History) -> Iterator[str]:

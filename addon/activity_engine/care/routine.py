@@ -46,7 +46,8 @@ class Routine:
         if not days or days[-1].date != day.date:
             days[:] = [*(one for one in days[-DAYS_KEPT:] if one.date != day.date), Day(day.date)]
             self.today.ordinary = self.life.watched_from <= day.start + HOUR
-        self.tomorrow, self.habits = day.end, Habits(days[:-1])
+        self.tomorrow = day.end
+        self.habits = Habits(days[:-1], set(filter(self.setup.is_kitchen, self.people.rooms)))
         self.expected = list(self._expect(day.dusk))
 
     def excuse(self, now: float) -> None:
@@ -111,5 +112,5 @@ class Routine:
             timed = what.startswith(ACTIVITY) or setup.is_kitchen(what) or setup.is_bathroom(what)
             if timed and late + habit.leeway * MINUTE / 2 <= dusk:
                 yield habit, min(dusk, late + habit.leeway * MINUTE)
-            elif not habit.part:
+            elif what in rooms and not habit.part:
                 yield habit, dusk

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from ..recording import WHOLE_HOME, Sensor
 from .clock import Clock
-from .gauges import Heat, Level, gauge_for
+from .gauges import QUANTITIES, Heat, Level, gauge_for
 from .sensors import KITCHENS, LIFE, WATCHFUL, Sense, Source, words_of
 from .settings import Limits, Watched
 
@@ -60,6 +60,11 @@ class Setup(Struct, frozen=True, dict=True):
         return {one.id for one in self.needed if one.is_entity} | self.batteries
 
     @cached_property
+    def meters(self) -> set[str]:
+        """The entities that report numbers."""
+        return {one.id for one, _ in self.gauged if one.unit or (one.domain == "sensor" and one.measure in QUANTITIES)}
+
+    @cached_property
     def watchful(self) -> set[str]:
         """The rooms that can be seen to be empty."""
         return {one.place for one in self.sensing(*WATCHFUL)}
@@ -94,9 +99,10 @@ class Setup(Struct, frozen=True, dict=True):
 def sources_of(sensors: Iterable[Sensor], watched: Iterable[Watched]) -> list[Source]:
     """The sensors that the user has listed for care, and then the home's others."""
     known = {sensor.id: replace(Source(**asdict(sensor)), role="") for sensor in sensors}
-    sources = []
-    for one in watched:
-        told = {field: value for field, value in asdict(one).items() if value not in ("", None)}
-        sources.append(replace(known.get(one.id, Source(one.id)), **told))
+    sources = [overlaid(known.get(one.id, Source(one.id)), one) for one in watched]
     listed = {source.id for source in sources}
     return sources + [source for id, source in known.items() if id not in listed]
+
+
+def overlaid(source: Source, told: Watched | Source) -> Source:
+    return replace(source, **{field: value for field, value in asdict(told).items() if value not in ("", None)})

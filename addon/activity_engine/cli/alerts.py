@@ -9,7 +9,7 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.tables import show_table
 
 from ..care import ACTIVITY, Occurrence, Setup, activities_in, replay
-from ..care.recorded import doubts, sources_in
+from ..care.recorded import doubts, in_known_units, sources_in
 from ..recording import WHOLE_HOME, format_time
 from ..routines import Routines
 from ..settings import Settings
@@ -35,7 +35,11 @@ def alerts(
             if any(id.startswith(ACTIVITY) for day in routines.days for id in day.firsts):
                 models = home.knowledge(report).models
     ours = routines.setup
-    sources = sources_in(history, ours.sources)
+    history = in_known_units(history, ours.sources)
+    try:
+        sources = sources_in(history, ours.sources)
+    except InputError as error:
+        raise InputError(f"{recording / 'sensors.csv'}: {error}") from error
     for doubt in doubts(sources, history):
         say(doubt)
     setup = Setup(sources, ours.limits, time_zone or ours.time_zone, ours.names)
