@@ -27,6 +27,7 @@ from activity_engine.tree import Kind
 from scripts.rig.engine import Engine
 from sensor_bridge.packing import pack
 from sensor_bridge.simulator import simulate
+from tests.benchmarks.engine_cost import serving
 from tests.engine.made_up import DAY, HOUR, frame_history
 from tests.panel.browser import browsing, go_to, log_in
 
@@ -88,6 +89,11 @@ def screens(now, rooms):
     }
 
 
+def cpu_ms(engine):
+    """Of all its threads, from Linux's /proc. Unlike the clock, it hardly depends on what else the machine does."""
+    return sum(int(path.read_text().split()[0]) for path in serving(engine.folder).glob("task/*/schedstat")) / 1e6
+
+
 async def measure(engine):
     headers = {"Authorization": f"Bearer {engine.connection['token']}"}
     patient = aiohttp.ClientTimeout(total=None)
@@ -103,13 +109,16 @@ async def measure(engine):
         assert (await get("evaluation"))["figures"]
         rooms, worst = [room["id"] for room in (await get("panel/home"))["rooms"]], 0
         for screen, paths in screens(time.time(), rooms).items():
-            times = []
+            times, used = [], cpu_ms(engine)
             for _ in range(9):
                 began = time.perf_counter()
                 await asyncio.gather(*map(get, ["panel/home", *paths]))
                 times.append(1000 * (time.perf_counter() - began))
             worst = max(worst, statistics.median(times))
-            print(f"{screen}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+            cpu = (cpu_ms(engine) - used) / len(times)
+            print(
+                f"{screen}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f}, engine's CPU {cpu:.0f}"
+            )
         return worst
 
 

@@ -1,20 +1,20 @@
 """An evaluation as rows, for the command line and the panel alike."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from statistics import fmean, median
+from statistics import median
 
 import msgspec
-import numpy as np
 
-from ..answers import NOTHING
-from ..features import Spans
+from ..answers import NOTHING, Label
+from ..episodes import Run
 from ..recogniser import Reliability
 from ..tree import Kind, Tree
 from .results import IN_USE, Evaluation, RoomResult, Trial
 
 _GRANULARITIES = 0.4, 0.3, 0.2
 _OFTEN = 0.1
+_PARTS = 100
 
 
 class Figure(msgspec.Struct):
@@ -36,7 +36,7 @@ class Figure(msgspec.Struct):
 
 def figures(evaluation: Evaluation, tree: Tree, granularity: float) -> list[Figure]:
     """Every set of sensors at the home's λ, and then the sensors in use at the other usual ones."""
-    rows = []
+    rows: list[Figure] = []
     for level in dict.fromkeys([granularity, *_GRANULARITIES]):
         shaped = tree.at(level)
         for room, result in evaluation.rooms.items():
@@ -60,23 +60,24 @@ def _rows(room: str, result: RoomResult, tree: Tree, granularity: float) -> Iter
 
 def _add_replay(row: Figure, trials: list[Trial], shown: dict[str, str | None], tree: Tree) -> None:
     """Each answer weighs one, however long. Something else counts as a mistake only while the right one is off."""
-    right, delays, wrong = [], [], defaultdict[str, float](float)
+    right, delays, wrong = 0, [], Counter[str]()
     for trial in trials:
-        start, end = trial.answer.start, trial.answer.end
-        runs = defaultdict(list)
+        on = defaultdict[str | None, set[int]](set)
         for run in trial.shown:
-            runs[shown.get(run.activity)].append((max(run.start, start), run.end))
-        spans = {id: Spans.merged(*np.array(edges).T) for id, edges in runs.items() if id}
-        found = spans.pop(row.id, Spans.union([]))
-        right.append(_seconds(found) / (end - start))
-        for id, other in spans.items():
-            wrong[id] += (_seconds(other) - _seconds(other & found)) / (end - start) / len(trials)
-        if trial.marks_start and len(found):
-            delays.append(float(found.start[0]) - start)
-    row.recognised, row.late_seconds = round(fmean(right), 2), round(median(delays), 1) if delays else None
-    if wrong and wrong[worst := max(wrong, key=wrong.__getitem__)] >= _OFTEN:
-        row.mistaken_for, row.mistaken = tree.name(worst), round(wrong[worst], 2)
+            on[shown.get(run.activity)].update(_parts(run, trial.answer))
+        found = on.pop(row.id, set())
+        right += len(found)
+        wrong.update({id: len(parts - found) for id, parts in on.items() if id})
+        if trial.marks_start and (starts := [run.start for run in trial.shown if shown.get(run.activity) == row.id]):
+            delays.append(max(min(starts) - trial.answer.start, 0.0))
+    whole = _PARTS * len(trials)
+    row.recognised, row.late_seconds = round(right / whole, 2), round(median(delays), 1) if delays else None
+    for id, parts in wrong.most_common(1):
+        if parts >= _OFTEN * whole:
+            row.mistaken_for, row.mistaken = tree.name(id), round(parts / whole, 2)
 
 
-def _seconds(spans: Spans) -> float:
-    return float((spans.end - spans.start).sum())
+def _parts(run: Run, answer: Label) -> range:
+    """Which of the answer's equal parts the run covers."""
+    scale = _PARTS / (answer.end - answer.start)
+    return range(max(round(scale * (run.start - answer.start)), 0), round(scale * (run.end - answer.start)))
