@@ -106,7 +106,8 @@ class Study:
         labels = self._labels.get(room, [])
         asked = Spans.union([spans_of(labels), also_asked])
         candidates = find_candidates(self.observers[room], asked)
-        return Prospect(room, candidates, asked, spread(candidates, labels).doubt, within)
+        lulls_tell = bool(self.observers[room].layout.elsewhere)
+        return Prospect(room, candidates, asked, spread(candidates, labels).doubt, within, lulls_tell)
 
     @cached_property
     def observers(self) -> dict[str, Observer]:

@@ -8,11 +8,12 @@ import pytest
 
 from activity_engine.answers import Answer
 from activity_engine.cards import write_cards
-from activity_engine.features import Observer, survey
+from activity_engine.features import Observer, digest, survey
 from activity_engine.home import Home
+from activity_engine.learning import Study
 from activity_engine.live.engine import Engine
 from activity_engine.moments import Question
-from activity_engine.recording import Sensor
+from activity_engine.recording import Sensor, read_recording
 from activity_engine.tree import Tree
 from scripts.rig.processes import until
 from tests.engine.made_up import HOB, HOUR, MOTION, START, routine, state_history, state_rows
@@ -54,6 +55,15 @@ def test_a_rooms_earlier_names_come_first_and_the_likest_leads():
 def test_fast_sensors_are_summarised_too(rig):
     doing = rig.doings[0]
     assert "thermal" in card_for(rig.history, doing.start + 5, doing.start + 10).summary
+
+
+def test_a_real_export_gives_questions_about_people(shared, tmp_path):
+    recording, home = read_recording(shared / "data/history/garage.csv"), Home(tmp_path)
+    home.import_history(digest(recording))
+    person, cards = recording.states["binary_sensor.garage_person_occupancy"], Study(home).questions(10)
+    assert len(recording.sensors) < 12
+    seen = [(person.since(card.start).words[person.since(card.start).t < card.end] == "on").any() for card in cards]
+    assert sum(seen) >= 9, [card.summary for card in cards]
 
 
 @pytest.mark.parametrize("allowed", [False, True])

@@ -40,6 +40,8 @@ class Prospect:
     doubt: np.ndarray
     within: Spans | None = None
     """The time that can be asked about, if not all of it."""
+    lulls_tell: bool = True
+    """With no other room to see anyone leave, a lull is nearly always an empty room."""
 
 
 def choose_questions(prospects: Iterable[Prospect], count: int) -> list[Question]:
@@ -68,7 +70,7 @@ class _Coverage:
         self._room, self._candidates = prospect.room, prospect.candidates
         candidates = prospect.candidates
         asked = candidates.share_within(prospect.asked)
-        eligible = asked < 0.01
+        eligible = (asked < 0.01) & (prospect.lulls_tell | ~candidates.lull)
         if prospect.within is not None:
             eligible &= candidates.share_within(prospect.within) > 0.75
         self._rows = np.random.default_rng(0).permutation(propose(candidates, eligible))[:_MOST_PROPOSALS]
