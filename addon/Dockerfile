@@ -22,7 +22,8 @@ FROM system
 ARG BUILD_ARCH BUILD_VERSION
 LABEL io.hass.type=app io.hass.arch=${BUILD_ARCH} io.hass.version=${BUILD_VERSION}
 COPY --from=build /opt/engine /opt/engine
-ENV PATH=/opt/engine/bin:${PATH}
+# Downloaded models outlast updates, and any saved by hand go in the add-on's configuration folder.
+ENV PATH=/opt/engine/bin:${PATH} XDG_CACHE_HOME=/data/downloads ACTIVITY_DISCOVERY_MODELS=/config
 VOLUME /data
 EXPOSE 8099
 CMD ["activity-discovery", "serve", "--data", "/data", "--host", "0.0.0.0"]

@@ -4,8 +4,10 @@ import time
 
 import numpy as np
 
+from scripts.rig.processes import until
 from tests.integration.helpers import add_entry, wait_for_state
 from tests.integration.kitchen import write_table
+from tests.integration.test_flows import options_flow
 
 SWITCH = "switch.activity_discovery_listening"
 SILENCE, FRYING, MUSIC = 494, 361, 132
@@ -21,8 +23,17 @@ def record(folder, *heard):
 
 
 async def test_sounds_become_entities_once_heard_and_the_switch_stops_them(hass, kitchen, new_engine, tmp_path):
-    await add_entry(hass, new_engine.connection)
+    entry = await add_entry(hass, new_engine.connection)
     assert not hass.states.get(SWITCH)
+
+    async def local_bridge():
+        return any(bridge.drivers for bridge in await entry.runtime_data.client.bridges())
+
+    await until(local_bridge, "the local bridge")
+    flow = await options_flow(hass, entry, "tier")
+    await flow.submit(tier="existing", sound=True)
+    assert list(flow.choices("add")) == ["local/microphone"]
+
     async with new_engine.fed_by("play", record(tmp_path / "quiet", SILENCE)):
         await wait_for_state(hass, SWITCH, "on")
         await wait_for_state(hass, "sensor.kitchen_activity", "empty")

@@ -18,7 +18,7 @@ _DENIED, _UNHEARD, _HEARD, _CONFIRMED = range(4)
 _MOST_FRAMES = 1000  # Of each of those.
 _ANSWER_WEIGHT = 2
 _FLEXIBILITY = 2000.0
-_ALIKE = 2.0
+_ALIKE = 2.0  # A distance between descriptions.
 _FAINTEST = 0.15  # The pauses within an answer must not teach that silence is the sound.
 
 

@@ -17,7 +17,8 @@ _NAMES = [*SOUNDS, "programme"]
 _SECONDS = np.array([*(sound.seconds for sound in SOUNDS.values()), ACTIVITIES[TELEVISION].seconds])
 _BROADCAST_HOLD = ACTIVITIES[TELEVISION].hold
 _EDGES = np.ravel(list(BRANCHES.values()))
-_BY_HAND = ("chatting", "chopping_food", "brushing_teeth", "shaving", "flushing_toilet", "strolling")
+# Not talk: a radio must not pass for someone minding the stove.
+_BY_HAND = ("chopping_food", "brushing_teeth", "shaving", "flushing_toilet", "strolling")
 
 
 class SoundReader(Reader):
