@@ -110,7 +110,9 @@ def test_a_television_that_home_assistant_knows_takes_the_blame_while_it_is_on()
 
 
 def test_rain_is_no_tap_and_neither_a_tap_nor_talk_is_a_person():
-    signals = history_of((30, TAP | TALK), (30, {Tag.RAIN: 0.6, Tag.WATER: 0.6}), (30, {Tag.DISHES: 0.5})).signals["mic"]
+    signals = history_of((30, TAP | TALK), (30, {Tag.RAIN: 0.6, Tag.WATER: 0.6}), (30, {Tag.DISHES: 0.5})).signals[
+        "mic"
+    ]
     assert (signals.columns(["running_water", "person"])[[25, 55, 85]] >= 1).tolist() == [[1, 0], [0, 0], [0, 1]]
 
 
