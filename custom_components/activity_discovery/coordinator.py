@@ -14,6 +14,7 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
+from homeassistant.util import dt as dt_util
 from homeassistant.util.signal_type import SignalType
 
 from .care.alerts import Alerts
@@ -51,6 +52,7 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         self.info = Info(home=str(entry.unique_id), version="", protocols=[])
         self.data = Snapshot(granularity=0, questions=0, rooms=[])
         self.settings: Settings | None = None
+        self.connected_at = dt_util.utcnow()
         self.episodes = SignalType[Episode](f"{DOMAIN} episodes {entry.entry_id}")
         self._stream: Stream | None = None
         self._forwarder, self._upkeep = Forwarder(hass, entry, self.client), Upkeep(hass)
@@ -133,6 +135,7 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         dr.async_get(self.hass).async_update_device(self.engine_device.id, sw_version=info.version)
         settings = await self._async_settings()
         self._stream = await self.client.stream()
+        self.connected_at = dt_util.utcnow()
         self.forward_inputs(settings)
         return await self._stream.snapshot()
 

@@ -13,6 +13,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 from custom_components.activity_discovery import coordinator
 from custom_components.activity_discovery.care.escalation import MOST_REMINDERS
 from custom_components.activity_discovery.care.journal import ALERT_EVENT
+from scripts.rig.processes import until
 from tests.integration.family import FAR, NEAR, SMS, TABLET, described, settle
 from tests.integration.helpers import Relay, act, add_entry, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, HOB, MOTION, QUIET
@@ -125,6 +126,23 @@ async def test_the_caregiver_is_spared_by_one_snooze_but_not_by_a_dead_speaker(h
     await eventually(lambda: family.sounds("near")[-1] == "cleared", "clearing")
     await watch(entry, HOB_SENSOR)
     await wait_for_state(hass, STOVE, "on", "off")
+
+
+async def test_sensors_that_were_lost_only_with_the_connection_disturb_nobody(hass, entry, family, clock):
+    family.plan(entry, caregiver=[NEAR])
+    await hass.config_entries.async_unload(entry.entry_id)
+    client, events = coordinator.client_for(hass, entry.data), async_capture_events(hass, ALERT_EVENT)
+    await client.change_settings({"care": {"sensors": [HOB_SENSOR], "limits": {"offline_minutes": 0.01}}})
+
+    async def is_lost():
+        return any(alert["on"] for alert in (await client.request("GET", "care", dict))["alerts"])
+
+    await until(is_lost, "the engine to miss the sensors")
+    await hass.config_entries.async_setup(entry.entry_id)
+    await eventually(lambda: len(events) == 2, "the alert to end")
+    await clock.pass_on(minutes=1)
+
+    assert ([event.data["type"] for event in events], family.sounds("near")) == (["raised", "over"], [])
 
 
 async def test_the_summary_comes_once_a_day_and_the_heartbeat_only_while_the_home_is_watched(
