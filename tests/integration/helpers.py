@@ -83,8 +83,9 @@ class Relay:
     async def _carry(self, from_client, to_client):
         with suppress(OSError):
             if not self.is_cut:
+                self._writers.add(to_client)  # Before waiting, or a cut meanwhile would miss it.
                 from_engine, to_engine = await asyncio.open_connection(LOOPBACK, self._engine_port)
-                self._writers |= {to_client, to_engine}
+                self._writers.add(to_engine)
                 await asyncio.gather(_copy(from_client, to_engine), _copy(from_engine, to_client))
         to_client.close()
 
