@@ -45,6 +45,10 @@ def setup_of(outline: Outline, models: Mapping[str, RoomModel], care: CareSettin
     )
 
 
+def cached_models(home: Home, outline: Outline) -> dict[str, RoomModel]:
+    return {room: cached.model for room, cached in read_cache(home.folder, outline.tree).items()}
+
+
 def load_memory(home: Home) -> Memory:
     try:
         with home.database.transaction():
@@ -67,7 +71,7 @@ def has_more_days(home: Home, before: float) -> bool:
 
 def read_routines(home: Home, _: None = None) -> Routines:
     outline = home.outline()
-    models = {room: cached.model for room, cached in read_cache(home.folder, outline.tree).items()}
+    models = cached_models(home, outline)
     setup = setup_of(outline, models)
     recalled = recall(setup, home.history([], (DAYS_KEPT + 1) * _DAY, 0), models)
     return Routines(setup, merge_days(recalled, load_memory(home).life.days))

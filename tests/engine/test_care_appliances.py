@@ -141,6 +141,14 @@ def test_a_hob_that_is_only_turned_down_alerts_once_it_stops_cooling(every, step
     assert end == 90
 
 
+@pytest.mark.parametrize(("swing", "period"), [(10, 2), (20, 8), (25, 15), (60, 5)])
+def test_a_temperature_that_swings_with_a_thermostat_is_one_alert(swing, period):
+    rows = [(0, 21), *((at, 180 - swing * (at % period) / period) for at in np.arange(10, 92, 0.5).tolist())]
+    ((_, start, end),) = alerts({SURFACE: rows, MOTION: LEAVES_AT_20}, 92)
+    assert 30 <= start <= 30 + period / 2
+    assert end == 90
+
+
 def test_fahrenheit_is_not_taken_for_celsius():
     assert alerts({replace(SURFACE, unit="°F"): [(0, 70), (30, 85)], MOTION: LEAVES_AT_20}) == []
 

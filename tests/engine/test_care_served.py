@@ -136,3 +136,5 @@ async def test_imported_history_gives_habits_to_the_engine_and_to_the_command(en
 
         await client.ask("POST", "pause", {"room": "", "paused": True}, 204)
         await client.pushed("monitoring_paused", on=True)
+        await client.ask("POST", "forget", {"room": "", "start": None, "end": None, "names": False}, 204)
+        assert await client.ask("GET", "care/habits") == []

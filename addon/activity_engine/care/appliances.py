@@ -91,9 +91,12 @@ class Appliance:
             yield -start, start + self._longest * MINUTE, "stove_on_too_long", self._longest
 
     def _least_hold(self, limit: float) -> float:
-        if self._gauge.is_stirring(self.use.dial):
-            return self._pause
-        steady = not self.use.longest_pause and self.use.switched - self.use.start > _WARMING_UP
+        use = self.use
+        # A plug that samples now and then can miss several pulses in a row.
+        cycling = use.longest_pause and self._people.last_near(self._room) < use.switched
+        if cycling or self._gauge.is_stirring(use.dial):
+            return min(self._pause, limit)
+        steady = not use.longest_pause and use.switched - use.start > _WARMING_UP
         return min(limit / 2, self._pause / 2, MINUTE if steady else inf)
 
     def _switch(self, t: float, on: bool) -> bool:

@@ -60,7 +60,7 @@ class Level:
 
     def is_stirring(self, dial: Dial) -> bool:
         """Off, but above its rest, as an oven is between two bursts of its element."""
-        return type(self) is Level and self.margin > 0 and dial.level > (dial.rest or 0) + self.margin / 4
+        return self.margin > 0 and dial.level > (dial.rest or 0) + self.margin / 4
 
 
 class Heat(Level):

@@ -110,7 +110,9 @@ class Routine:
                 continue
             # Being in a kitchen or a bathroom stands in for eating and washing. Other rooms have all day.
             timed = what.startswith(ACTIVITY) or setup.is_kitchen(what) or setup.is_bathroom(what)
-            if timed and late + habit.leeway * MINUTE / 2 <= dusk:
-                yield habit, min(dusk, late + habit.leeway * MINUTE)
+            # Recognition misses an episode now and then, which a room's sensors do not.
+            leeway = habit.leeway * MINUTE * (1 if what in rooms else 2)
+            if timed and late + leeway / 2 <= dusk:
+                yield habit, min(dusk, late + leeway)
             elif what in rooms and not habit.part:
                 yield habit, dusk

@@ -13,7 +13,7 @@ from sensor_bridge.errors import InputError
 from ..care import ACTIVITY, DAYS_KEPT, Feed, Reading, Watch, report
 from ..features import TICK, History
 from ..home import Home
-from ..routines import has_more_days, load_memory, merge_days, read_routines, save_memory, setup_of
+from ..routines import cached_models, has_more_days, load_memory, merge_days, read_routines, save_memory, setup_of
 from . import worker
 from .care_states import CareStates
 
@@ -35,7 +35,8 @@ class Care:
         if not memory.now:
             memory.now = memory.life.watched_from = now
         self.states = CareStates(now)
-        self.watch = Watch(setup_of(self._board.outline, {}), memory)
+        # With the models, so that an alert about an activity is not dropped for a moment and raised anew.
+        self.watch = Watch(setup_of(self._board.outline, cached_models(home, self._board.outline)), memory)
         self._feed: Feed | None = None
         self._settled_by, self._saved, self._recalled = time.monotonic() + _SETTLING, (0.0, b""), ""
         engine.discretion.forgetters.append(self._forget)
