@@ -91,9 +91,9 @@ class Footage:
             raise InputError(f"the limit of {MOST_CLIPS} are waiting; approve, answer or discard some")
         count = min(space, _MOST_CLIPS, _FEWEST_CLIPS + int((reel.end - reel.start) / _SECONDS_PER_CLIP))
         kept = np.array([(c.start, c.end) for c in self._shelf.clips.values() if c.room == reel.room]).reshape(-1, 2)
-        questions = await self._engine.questions_within(
-            {reel.room: reel.spans()}, {reel.room: Spans.merged(*kept.T)}, count
-        )
+        # What is still going on has run over into the room's next reel.
+        seen = Spans.union(other.spans() for other in self.reels if other.room == reel.room)
+        questions = await self._engine.questions_within({reel.room: seen}, {reel.room: Spans.merged(*kept.T)}, count)
         if questions:
             blur = await asyncio.to_thread(load_blur)
             for question in questions:

@@ -127,6 +127,19 @@ async def test_a_visit_leaves_clips_and_no_frames(teacher, visited, tmp_path):
     assert open_reels(tmp_path) == []
 
 
+async def test_an_activity_that_runs_on_into_the_next_reel_still_gives_a_clip(teacher, visited):
+    buffer, middle = teacher.camera.footage, visited.start + 40
+    buffer.drop(buffer.reels)
+    for moment in np.arange(visited.start + 5, visited.end, 2).tolist():
+        if len(buffer.reels) == 1 and moment > middle:
+            buffer._complete, buffer._filling = buffer.reels, {}
+        await buffer.add("kitchen", moment, picture(size=(48, 64)))
+
+    await teacher.send("POST", "clips/find")
+
+    assert len(await teacher.clips()) == 1
+
+
 async def test_without_the_blur_there_is_no_clip_and_no_teaching(teacher, visited, tmp_path, monkeypatch):
     (tmp_path / "centerface.onnx").write_text("damaged")
     monkeypatch.setenv("ACTIVITY_DISCOVERY_MODELS", str(tmp_path))
