@@ -112,6 +112,11 @@ def test_walking_about_at_night_alerts_but_a_chattering_sensor_does_not():
     assert found(days(2, extra={MOTION: [*night]}), 2) == []
 
 
+def test_a_restless_sleeper_who_visits_the_bathroom_is_not_up():
+    bedroom = {Sensor("binary_sensor.bedroom_motion", room="bedroom"): on(*pulses(DAY + 60, DAY + 300, 0.2, 10))}
+    assert found(days(2, extra={BATH: [DAY + 125]}) | bedroom, 2) == []
+
+
 def test_going_out_at_night_alerts_until_the_return():
     traces = days(2, extra={LOUNGE: [DAY + 119], DOOR: [DAY + 120, DAY + 240]})
     assert found(traces, 2) == [("out_at_night", DAY + 135.5, DAY + 240)]

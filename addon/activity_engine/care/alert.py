@@ -58,14 +58,18 @@ class Rule:
     subject: str = ""
 
     @property
+    def is_about_appliance(self) -> bool:
+        return self.kind in APPLIANCE_KINDS.values()
+
+    @property
     def longest_snooze(self) -> int:
-        return 240 if self.kind in APPLIANCE_KINDS.values() else 720 if self.kind in ROUTINE_KINDS else 4320
+        return 240 if self.is_about_appliance else 720 if self.kind in ROUTINE_KINDS else 4320
 
     def judge(self, standing: Standing, now: float) -> tuple[Concern | None, float]:
         """The concern for which the alert is on, if any, and when that may next change without news."""
         concerns = [concern for concern in self.concerns(now) if concern.until > now]
         # "Simmering for an hour" is about this pot, and must not cover the next.
-        over = standing.concerned and not concerns and self.kind in APPLIANCE_KINDS.values()
+        over = standing.concerned and not concerns and self.is_about_appliance
         standing.concerned = bool(concerns)
         if standing.snoozed_until and standing.snoozed_until > now and not over:
             return None, min([standing.snoozed_until, *(concern.until for concern in concerns)])

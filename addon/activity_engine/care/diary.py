@@ -31,6 +31,8 @@ class Day(Struct):
     """Each activity's seconds in all, and when it was last seen."""
     outings: list[tuple[float, float]] = []
     missed: set[str] = set()
+    told: tuple[float, float] = (0, 0)
+    """By when the latest habit to raise an alert was usual, and when it raised it."""
 
     def see(self, what: str, minute: int) -> None:
         self.firsts.setdefault(what, {}).setdefault(max(part for part in PARTS if part <= minute), minute)

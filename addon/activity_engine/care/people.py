@@ -27,7 +27,7 @@ class Signs(Struct):
     left: float | None = None
     arrived: float = 0.0
     stirred: float = 0.0
-    """The last sign out of bed."""
+    """The last sign outside the bedroom, where turning over sets off motion sensors."""
     up_since: float = 0.0
     rested: float = 0.0
     """For how long all was quiet before that."""
@@ -43,6 +43,7 @@ class People:
         self.senses = {one.id: (sense, one.place) for one in setup.sources if (sense := one.sense)}
         self.rooms = {room for _, room in self.senses.values()}
         self._holding: dict[str, set[str]] = {room: set() for room in self.rooms}
+        self._bedrooms = set(filter(setup.is_bedroom, self.rooms))
         self.in_bed: set[str] = set()
         self.has_exit, self._has_bed = bool(setup.sensing(Sense.EXIT)), bool(setup.sensing(Sense.BED))
 
@@ -85,12 +86,14 @@ class People:
             signs.left = None
         if sense is Sense.BED:
             signs.up_since = t
-        else:
+        elif room not in self._bedrooms:
             if t - signs.stirred > SETTLED or self.in_bed:
                 # Where there is a bed to tell, a quiet hour elsewhere was the television.
                 slept = signs.up_since > signs.stirred if self._has_bed else signs.stirred and signs.arrived < t
                 signs.up_since, signs.rested = t, t - signs.stirred if slept else 0
-            signs.stirred = signs.near[room] = t
+            signs.stirred = t
+        if sense is not Sense.BED:
+            signs.near[room] = t
         if room != signs.room or sense is Sense.EXIT:
             signs.entered, signs.lull = t, 0
             signs.walked = t if t - signs.last < SETTLED else signs.walked

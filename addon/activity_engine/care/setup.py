@@ -15,6 +15,7 @@ from .settings import Limits, Watched
 
 ACTIVITY = "/"
 """Marks an activity's id among those of sensors, none of which holds a slash."""
+_BEDROOMS = {"bedroom", "schlafzimmer", "slaapkamer", "chambre", "dormitorio"}
 _BATHROOMS = {"bathroom", "bath", "toilet", "wc", "restroom", "shower", "ensuite", "bad", "badezimmer", "badkamer"}
 
 
@@ -88,6 +89,9 @@ class Setup(Struct, frozen=True, dict=True):
 
     def is_bathroom(self, room: str) -> bool:
         return not _BATHROOMS.isdisjoint(words_of(f"{room} {self.name(room)}"))
+
+    def is_bedroom(self, room: str) -> bool:
+        return not _BEDROOMS.isdisjoint(words_of(f"{room} {self.name(room)}"))
 
     def is_kitchen(self, room: str) -> bool:
         return not KITCHENS.isdisjoint(words_of(f"{room} {self.name(room)}"))

@@ -7,7 +7,7 @@ from math import inf
 from sensor_bridge.errors import InputError
 
 from ..recording import StateValue
-from .alert import APPLIANCE_KINDS, ROUTINE_KINDS, Rule, Standing
+from .alert import ROUTINE_KINDS, Rule, Standing
 from .appliances import Appliance, Use
 from .clock import HOUR, MINUTE
 from .feed import Reading, channel
@@ -141,7 +141,7 @@ class Watch:
                 memory.show(rule, concern, self.setup.clock)
                 self.routine.today.ordinary &= not is_routine
             self._wake = min(self._wake, wake)
-            if all_due and (standing.since or (standing.concerned and rule.kind in APPLIANCE_KINDS.values())):
+            if all_due and (standing.since if is_routine else standing.concerned and rule.is_about_appliance):
                 self._lively.append(rule)
 
     def _make_rules(self) -> None:

@@ -83,6 +83,10 @@ class Worries:
             if max(life.watched_from, life.patchy_until) <= start <= self._signs.last and out <= (by - earliest) / 2:
                 if due <= now:
                     today.missed.add(habit.what)
+                    today.told = (by, now) if by >= today.told[1] else today.told
+                # What was already late when another habit raised the alert is the same late day.
+                if today.told[0] != by < today.told[1]:
+                    continue
                 values = {"name": self._setup.name(habit.what), "time": self._clock.show(by, by)}
                 yield Concern(by, due, "missed", values, self._routine.tomorrow)
 
