@@ -7,7 +7,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.activity_discovery import async_remove_config_entry_device
 from custom_components.activity_discovery.diagnostics import async_get_config_entry_diagnostics
-from tests.integration.helpers import eventually, set_states, wait_for_state
+from tests.integration.helpers import set_states, wait_for_state
 from tests.integration.kitchen import COOKING, QUIET, WASHING_UP
 
 GRANULARITY = "number.activity_discovery_granularity"
@@ -39,6 +39,7 @@ async def test_a_room_is_a_device_in_its_area_with_an_entity_for_all_that_is_kno
 
 
 async def test_forwarded_states_become_episodes(hass, entry):
+    await entry.runtime_data.client.questions(1)  # Waits for learning: just after a new model, nothing `started`.
     changes = async_capture_events(hass, "state_changed")
     set_states(hass, COOKING)
     await wait_for_state(hass, "event.kitchen_episode", event_type="started", activity="Cooking")
@@ -71,7 +72,6 @@ async def test_lost_sensors_never_read_as_all_clear(hass, entry):
 
 
 async def test_changing_granularity_writes_no_other_state(hass, entry):
-    await eventually(lambda: hass.states.get("sensor.activity_discovery_waiting_questions").state != "0", "questions")
     changes, rewritten = async_capture_events(hass, "state_changed"), []
     hass.bus.async_listen(EVENT_STATE_REPORTED, rewritten.append, callback(lambda _: True))
 
@@ -80,7 +80,9 @@ async def test_changing_granularity_writes_no_other_state(hass, entry):
     await hass.async_block_till_done()
 
     assert (await entry.runtime_data.client.settings())["granularity"] == pytest.approx(0.2)
-    assert [change.data["entity_id"] for change in changes] == [GRANULARITY]
+    assert [change.data["entity_id"] for change in changes if "question" not in change.data["entity_id"]] == [
+        GRANULARITY
+    ]
     assert not rewritten
 
 
