@@ -148,7 +148,7 @@ async def server(kitchen):
         yield server
 
 
-async def stored(folder, *descriptions):
+def stored(folder, *descriptions):
     home = Home(folder)
     for number, one in enumerate(descriptions):
         Descriptions(home.database).add("kitchen", START - 60 * number - 5, START - 60 * number, [one])
@@ -156,7 +156,7 @@ async def stored(folder, *descriptions):
 
 
 async def test_descriptions_left_by_a_crash_are_named_by_the_worker_with_no_model(tmp_path):
-    await stored(tmp_path, FRYING, Description("nothing"), Description("juggling", confidence=0.5))
+    stored(tmp_path, FRYING, Description("nothing"), Description("juggling", confidence=0.5))
     async with running(tmp_path) as kitchen:
         await kitchen.see()
         assert await kitchen.labels() == [None, NOTHING, "Frying eggs"]
@@ -164,7 +164,7 @@ async def test_descriptions_left_by_a_crash_are_named_by_the_worker_with_no_mode
 
 
 async def test_a_model_names_a_batch_in_four_calls_and_moving_lambda_takes_none(tmp_path, kitchen, server):
-    await stored(tmp_path, *[SCRUBBING, RINSING, HANDS, FRYING] * 5)
+    stored(tmp_path, *[SCRUBBING, RINSING, HANDS, FRYING] * 5)
     await kitchen.see()
     assert len(server.bodies) == 4
     assert [len(material(body)["items"]) for body in server.bodies[:3]] == [4, 4, 4]

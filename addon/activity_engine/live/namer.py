@@ -48,7 +48,8 @@ class Namer:
         while True:
             try:
                 for room in await self._engine.saver.run(lambda home: Descriptions(home.database).waiting_rooms()):
-                    await self._consolidate(room)
+                    if not self._engine.board.outline.privacy.is_paused(room):
+                        await self._consolidate(room)
             except (worker.WorkerError, InputError, OSError) as error:
                 _LOG.warning("Some descriptions will be named later: %s", error)
             with suppress(TimeoutError):

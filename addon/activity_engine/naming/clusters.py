@@ -11,7 +11,7 @@ from .encoder import Encoder, unit
 from .likeness import by_sentence, by_target, by_words, centred, cosines, pooled
 from .weights import MATCH
 
-_SAME_ZONE, _SAME_PLACE, _SAME_ACTIVITY = 0.3, 0.45, 0.25
+_SAME_ZONE, _SAME_PLACE, _SAME_ACTIVITY = 0.45, 0.45, 0.25
 _WEAK_LINK = 0.3  # A description with no closer neighbour than this mostly keeps to itself.
 
 

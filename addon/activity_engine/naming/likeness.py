@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from .encoder import Encoder, importance, unit, words_of
 
-_SPELLING = 1 / 3  # Beside meaning. It links compounds and inflections that a small model does not know.
+_SPELLING = 0.5  # Beside meaning. It links compounds and inflections that a small model does not know.
 _WORDS_AT_ONCE = 500
 _BODY = "hands", "face", "skin", "hair", "teeth", "feet"
 _THINGS = "utensils", "furniture", "laundry", "tools", "food", "appliances"
@@ -24,9 +24,9 @@ def by_sentence(encoder: Encoder, texts: Sequence[str]) -> np.ndarray:
 def by_words(encoder: Encoder, *fields: tuple[float, Sequence[str]]) -> np.ndarray:
     """The soft cosine of bags of words, in which near-synonyms count as partly the same. Fields have weights."""
     words = sorted({word for _, texts in fields for text in texts for word in words_of(text)}) or [""]
-    counter = TfidfVectorizer(analyzer=words_of, vocabulary=words, binary=True, use_idf=False)
+    counter = CountVectorizer(analyzer=words_of, vocabulary=words, binary=True)
     weights = sparse.diags_array(importance(words))
-    bags = sparse.csc_array(sum(share * normalize(counter.fit_transform(texts) @ weights) for share, texts in fields))
+    bags = sparse.csc_array(sum(share * normalize(counter.transform(texts) @ weights) for share, texts in fields))
     meanings = encoder.vectors(words)
     spellings = TfidfVectorizer(analyzer="char", ngram_range=(3, 5), use_idf=False).fit_transform(
         f"<{word or '?'}>" for word in words

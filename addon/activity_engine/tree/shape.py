@@ -5,12 +5,15 @@ Ids that the tree lacks are tolerated, since a model may outlive a deleted activ
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import msgspec
 
 from ..answers import Label
 from ..recording import name_key
 from .node import Kind, Node
+
+_key = lru_cache(4096)(name_key)
 
 
 class Shape:
@@ -31,8 +34,8 @@ class Shape:
         return [node for node in nodes if node.id in shown]
 
     def find(self, room: str, kind: Kind, name: str) -> str | None:
-        key = name_key(name)
-        return next((node.id for node in self.of(room, kind) if name_key(node.name) == key), None)
+        key = _key(name)
+        return next((node.id for node in self.of(room, kind) if _key(node.name) == key), None)
 
     def children(self, id: str) -> list[Node]:
         return [node for node in self.nodes.values() if node.parent == id]
