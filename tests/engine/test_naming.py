@@ -82,6 +82,13 @@ def test_later_descriptions_join_and_move_nothing():
     assert fine[101][1] == "Ironing"
 
 
+def test_the_same_deed_elsewhere_is_in_another_zone():
+    (draft,) = consolidate_rooms([("Flat", Description("reading", ("book",), "sofa"))])
+    draft.sightings.append(Sighting(1, Description("reading", ("book",), "bathtub")))
+    consolidate(draft)
+    assert rows_at([draft], 0) == {0: ("Sofa", "Reading"), 1: ("Bathtub", "Reading")}
+
+
 def test_the_encoder_gives_the_cosine_that_its_publisher_prints():
     """Sentence Transformers' quickstart has 0.6660, 0.1046 and 0.1411 for these."""
     texts = ["the weather is lovely today.", "it's so sunny outside!", "he drove to the stadium."]

@@ -17,7 +17,7 @@ from .likeness import by_words
 from .weights import MATCH
 
 _BATCH, _MOST_EXAMPLES = 400, 600  # Comparing descriptions takes their square in memory.
-_NEAR_TWIN = 0.75
+_NEAR_TWIN, _NEAR_PLACE = 0.6, 0.3
 _LEAST_SHARE = 0.25
 _NAME_CANDIDATES = 20
 _ACTIVITY_WORD, _PLACE_WORD = 0.04, 0.12  # What each word of a name must add to how typical it is.
@@ -38,8 +38,9 @@ def place_locally(draft: Draft, encoder: Encoder) -> None:
 def _near_twins(encoder: Encoder, examples: list[Sighting], batch: list[Description]) -> Places:
     """Most descriptions all but repeat an earlier one. Their words show that, at a fraction of the cost."""
     seen = [one.description for one in examples] + batch
-    parts = [by_words(encoder, (1, texts)) for texts in columns(seen)]
-    match = np.average(parts, axis=0, weights=list(MATCH.values()))[len(examples) :, : len(examples)]
+    parts = [by_words(encoder, (1, texts))[len(examples) :, : len(examples)] for texts in columns(seen)]
+    # The same deed in another place belongs to another zone.
+    match = np.average(parts, axis=0, weights=list(MATCH.values())) * (parts[-1] >= _NEAR_PLACE)
     nearest = zip(batch, (examples[index] for index in match.argmax(1)), match.max(1), strict=True)
     return {one: (twin.zone, twin.activity) for one, twin, alike in nearest if alike >= _NEAR_TWIN}
 
