@@ -17,7 +17,7 @@ from .likeness import by_words
 from .weights import MATCH
 
 _BATCH, _MOST_EXAMPLES = 400, 600  # Comparing descriptions takes their square in memory.
-_NEAR_TWIN, _NEAR_PLACE = 0.6, 0.3
+_NEAR_TWIN, _NEAR_PLACE = 0.8, 0.3
 _LEAST_SHARE = 0.25
 _NAME_CANDIDATES = 20
 _ACTIVITY_WORD, _PLACE_WORD = 0.04, 0.12  # What each word of a name must add to how typical it is.
@@ -28,21 +28,29 @@ _IDLE = {"no person is visible": (0.4, 0.4), "just passing through": (0.4, 0.6),
 def place_locally(draft: Draft, encoder: Encoder) -> None:
     while batch := draft.waiting()[:_BATCH]:
         examples = [one for one in chain(*zip_longest(*draft.examples().values())) if one][:_MOST_EXAMPLES]
-        places = _near_twins(encoder, examples, batch) if examples else {}
-        places |= {one: (None, NOTHING) for one in _idle(encoder, [one for one in batch if one not in places])}
-        if rest := [one for one in batch if one not in places]:
+        twins = _near_twins(encoder, [one.description for one in examples], batch)
+        novel = [one for one in batch if one not in twins]
+        places: Places = {one.description: (one.zone, one.activity) for one in examples}
+        places |= {one: (None, NOTHING) for one in _idle(encoder, novel)}
+        if rest := [one for one in novel if one not in places]:
             places |= _clustered(draft, encoder, examples, rest)
-        draft.place(places)
+        draft.place({one: places[twins.get(one, one)] for one in batch})
 
 
-def _near_twins(encoder: Encoder, examples: list[Sighting], batch: list[Description]) -> Places:
-    """Most descriptions all but repeat an earlier one. Their words show that, at a fraction of the cost."""
-    seen = [one.description for one in examples] + batch
-    parts = [by_words(encoder, (1, texts))[len(examples) :, : len(examples)] for texts in columns(seen)]
+def _near_twins(encoder: Encoder, known: list[Description], batch: list[Description]) -> dict[Description, Description]:
+    """For those that all but repeat an earlier description, that one.
+
+    Following it is far cheaper than clustering, and keeps a much repeated wording from seeming an activity of its own.
+    """
+    seen = known + batch
+    parts = [by_words(encoder, (1, texts)) for texts in columns(seen)]
     # The same deed in another place belongs to another zone.
     match = np.average(parts, axis=0, weights=list(MATCH.values())) * (parts[-1] >= _NEAR_PLACE)
-    nearest = zip(batch, (examples[index] for index in match.argmax(1)), match.max(1), strict=True)
-    return {one: (twin.zone, twin.activity) for one, twin, alike in nearest if alike >= _NEAR_TWIN}
+    twins = {}
+    for index in range(max(1, len(known)), len(seen)):
+        if match[index, nearest := int(match[index, :index].argmax())] >= _NEAR_TWIN:
+            twins[seen[index]], match[:, index] = seen[nearest], 0
+    return twins
 
 
 def _idle(encoder: Encoder, seen: list[Description]) -> list[Description]:

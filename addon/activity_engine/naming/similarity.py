@@ -25,7 +25,8 @@ def similarities(draft: Draft, encoder: Encoder) -> np.ndarray:
     same_zone = zones_now == zones_now[:, None]
 
     def centres(texts: list[list[str]]) -> np.ndarray:
-        return unit(np.array([encoder.vectors(some).mean(0) for some in texts]))
+        starts = np.cumsum([0, *map(len, texts[:-1])])
+        return unit(np.add.reduceat(encoder.vectors([text for some in texts for text in some]), starts))
 
     def cosines(vectors: np.ndarray) -> np.ndarray:
         return np.asarray(vectors @ vectors.T).clip(0)
