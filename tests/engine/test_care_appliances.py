@@ -102,6 +102,16 @@ def test_a_sensor_that_vanishes_while_off_is_only_offline():
     assert alerts(traces, 60) == [("sensor_offline", 24, 50)]
 
 
+def test_a_robot_vacuum_that_hides_the_cook_gives_the_stove_longer():
+    def found(robot, hob):
+        vacuum = {Sensor("vacuum.robot"): on(robot, busy="cleaning", idle="docked")}
+        return alerts({HOB: watts(hob), MOTION: on((9, 11))} | vacuum, 100)
+
+    assert found((5, 90), (10, 35)) == []
+    assert found((5, 90), (10, None)) == [(STOVE, 41, None)]
+    assert found((1, 8), (10, None)) == [(STOVE, 21, None)]
+
+
 def test_a_word_from_a_meter_is_no_reading():
     assert alerts({HOB: [(0, 2), (25, "error")], MOTION: on((9, 20))}, 60) == [("sensor_offline", 30, None)]
 

@@ -17,7 +17,7 @@ _THERMOSTAT_PAUSE = 10 * MINUTE
 _WATER_PAUSE = 1 * MINUTE
 _WARMING_UP = 30 * MINUTE  # By then any thermostat has paused.
 _LEAST_DUTY = 0.03
-_UNSEEN_COOK = 3  # Times the limit, where nothing would see someone at the stove.
+_UNSEEN_COOK = 3  # Times the limit, where nothing would see someone at the stove, or a robot vacuum hides them.
 _FRIDGE_RECOVERS = 6 * MINUTE
 
 
@@ -80,7 +80,7 @@ class Appliance:
         if (near := self._people.last_near(self._room)) < inf:
             alone = max(start, near)
             unseen = role == "stove" and not self._people.can_see(self._room)
-            if unseen and self._people.signs.last < alone + limit / 2:
+            if self._people.was_hidden(alone) or (unseen and self._people.signs.last < alone + limit / 2):
                 limit *= _UNSEEN_COOK
             if self._warm_fridge:
                 yield alone, alone + max(limit, _FRIDGE_RECOVERS), "fridge_warm", 0

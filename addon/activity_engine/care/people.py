@@ -33,6 +33,8 @@ class Signs(Struct):
     """For how long all was quiet before that."""
     walked: float = 0.0
     """When a sign last came from another room than the one before."""
+    cleaning: set[str] = set()
+    """The robots that are about. While any is, motion sensors read as off."""
     lived_hours: int = 0
     """How many hours have had a sign: a clock that stands still while nobody is home."""
 
@@ -40,6 +42,8 @@ class Signs(Struct):
 class People:
     def __init__(self, signs: Signs, setup: Setup) -> None:
         self.signs, self._setup = signs, setup
+        signs.cleaning &= setup.robots
+        self._cleaned = 0.0
         self.senses = {one.id: (sense, one.place) for one in setup.sources if (sense := one.sense)}
         self.rooms = {room for _, room in self.senses.values()}
         self._holding: dict[str, set[str]] = {room: set() for room in self.rooms}
@@ -49,6 +53,14 @@ class People:
 
     def can_see(self, room: str) -> bool:
         return not self._setup.watchful.isdisjoint(self._setup.around(room))
+
+    def note_robot(self, t: float, id: str, *, on: bool) -> None:
+        if id in self.signs.cleaning and not on:
+            self._cleaned = t
+        (self.signs.cleaning.add if on else self.signs.cleaning.discard)(id)
+
+    def was_hidden(self, since: float) -> bool:
+        return bool(self.signs.cleaning) or self._cleaned > since
 
     def last_near(self, room: str) -> float:
         """Endless while someone is there."""

@@ -56,9 +56,13 @@ class Setup(Struct, frozen=True, dict=True):
         return {one.battery for one in self.needed if one.battery}
 
     @cached_property
+    def robots(self) -> set[str]:
+        return {one.id for one in self.sources if one.is_robot}
+
+    @cached_property
     def entities(self) -> set[str]:
         """Those whose states matter."""
-        return {one.id for one in self.needed if one.is_entity} | self.batteries
+        return {one.id for one in self.needed if one.is_entity} | self.batteries | self.robots
 
     @cached_property
     def meters(self) -> set[str]:

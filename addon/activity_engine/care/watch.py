@@ -101,7 +101,9 @@ class Watch:
             before = vital.value
             news = vital.hear(t, value, self.memory.signs.lived_hours)
             if news or value != before:
-                news |= self._sense(t, id, before, value) if id in self.people.senses else id in self.setup.batteries
+                if id in self.setup.robots:
+                    self.people.note_robot(t, id, on=value in ("cleaning", "returning"))
+                news |= self._sense(t, id, before, value) if id in self.people.senses else id not in self._appliances
         elif id.startswith(ACTIVITY):
             self.routine.note_activity(t, id, on=value == "on")
             self._wake_lively = t

@@ -20,7 +20,7 @@ class CareStates:
     def arrange(self, outline: Outline, setup: Setup, now: float) -> None:
         entities = {one.battery: Sensor(one.battery, room=one.room) for one in setup.needed if one.battery}
         entities |= {one.id: one for one in setup.sources if one.is_entity}
-        self._intake.expect([], [one for id, one in entities.items() if id in setup.entities or one.is_robot], now)
+        self._intake.expect([], [one for id, one in entities.items() if id in setup.entities], now)
         # A sensor that is switched off for recognition keeps its alert. A pause stops everything.
         settings = replace(outline.settings, entities=list(entities.values()))
         privacy = replace(outline.privacy, unused={})
