@@ -36,13 +36,6 @@ def sources_in(history: History, known: Sequence[Source]) -> list[Source]:
     return [_completed(one, history, rooms) for one in sources]
 
 
-def in_known_units(history: History, known: Sequence[Source]) -> History:
-    """A history export gives no units, but the home knows them."""
-    told = {sensor.id for sensor in history.sensors if sensor.unit}
-    units = {one.id: one.unit for one in known if one.id in history.states.keys() - told}
-    return replace(history, states=history.states | {id: history.states[id].in_base_unit(units[id]) for id in units})
-
-
 def doubts(sources: Sequence[Source], history: History) -> Iterator[str]:
     for one in sources:
         if one.role in APPLIANCE_KINDS and not gauge_for(one):

@@ -9,12 +9,13 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.tables import show_table
 
 from ..care import ACTIVITY, Occurrence, Setup, activities_in, replay
-from ..care.recorded import doubts, in_known_units, sources_in
+from ..care.recorded import doubts, sources_in
 from ..recording import WHOLE_HOME, format_time
 from ..routines import Routines
 from ..settings import Settings
 from .access import open_home
 from .arguments import Source, read_history
+from .known import as_known
 from .output import progress, say
 
 
@@ -35,7 +36,8 @@ def alerts(
             if any(id.startswith(ACTIVITY) for day in routines.days for id in day.firsts):
                 models = home.knowledge(report).models
     ours = routines.setup
-    history = in_known_units(history, ours.sources)
+    # Batteries are among the states that recognition leaves out.
+    history.states |= as_known(history, ours.sources).states
     try:
         sources = sources_in(history, ours.sources)
     except InputError as error:
