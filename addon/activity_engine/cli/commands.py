@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,7 +18,7 @@ from ..recogniser import Reliability
 from ..recording import by_room, format_time, read_recording
 from ..sound import listening_rooms, replay_room
 from ..tree import Kind, Tree
-from .access import open_home
+from .access import ServedHome, open_home
 from .alerts import alerts
 from .arguments import Data, Source, read_history
 from .evaluation import evaluate
@@ -130,9 +130,15 @@ def recognize(recording: Source, data: Data) -> None:
     show_table(["start", "end", "room", "zone", "activity"], sorted(rows))
 
 
+@app.command()
+def backup(step: Literal["begin", "end"], data: Data) -> None:
+    """Between the two steps, a running engine's data folder can be copied file by file."""
+    with open_home(data) as home:
+        if isinstance(home, ServedHome):
+            home.request(f"backup/{step}", b"")
+
+
 app.command()(evaluate)
-
-
 app.command()(listen)
 app.command()(alerts)
 app.command()(group)

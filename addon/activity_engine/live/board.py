@@ -1,6 +1,7 @@
 """The state of every room, kept up to date for whoever listens."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from ..camera.views import CameraView
 from ..cards import Card
@@ -9,9 +10,12 @@ from ..episodes import OFFLINE, Episode
 from ..features import History
 from ..home import Outline
 from ..recogniser import RoomModel
+from .containment import contained
 from .messages import CareMessage, Message, NowMessage, Snapshot, episode_message, now_view, room_view
 from .room import Change, LiveRoom
 from .sounds import switch_state
+
+_REST = 10.0  # For a room whose recognition has failed.
 
 
 class Board:
@@ -61,19 +65,34 @@ class Board:
         self.go_offline([room for id, room in self.rooms.items() if id not in running], time)
         self.rooms = {id: self.rooms.get(id) or LiveRoom(id, time) for id in outline.rooms}
         for id, room in self.rooms.items():
-            room.adopt(running.get(id), self.history, outline.tree, time)
+            with contained(f"Following {id}", partial(self._rest, room, time)):
+                room.adopt(running.get(id), self.history, outline.tree, time)
         self.outline, self.models = outline, models
         self._tell(self.snapshot())
 
     def advance(self, until: float) -> None:
         for room in self.rooms.values():
-            for change in room.advance(until):
-                self._announce(room, change)
+            with contained(f"Following {room.id}", partial(self._rest, room, until)):
+                for change in room.advance(until):
+                    self._announce(room, change)
+
+    def clear(self, time: float) -> None:
+        """End all that is under way. The next arrangement begins each room anew."""
+        self.go_offline(self.rooms.values(), time)
+        self.rooms = {}
+
+    def take_ended(self) -> list[Episode]:
+        ended, self.ended = self.ended, []
+        return ended
 
     def go_offline(self, rooms: Iterable[LiveRoom], time: float) -> None:
         for room in rooms:
             if room.now != OFFLINE:
                 self._announce(room, room.change(time, OFFLINE))
+
+    def _rest(self, room: LiveRoom, time: float) -> None:
+        room.rest(time + _REST)
+        self.go_offline([room], time)
 
     def _announce(self, room: LiveRoom, change: Change) -> None:
         self.has_news = True
@@ -84,4 +103,5 @@ class Board:
 
     def _tell(self, message: Message) -> None:
         for listener in self.listeners:
-            listener(message)
+            with contained("Passing on a change"):
+                listener(message)

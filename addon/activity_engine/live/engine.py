@@ -1,11 +1,10 @@
 """Ties the running engine together, on the wall clock."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
-from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames, Modality
 
 from ..answers import Answer
@@ -18,6 +17,8 @@ from . import worker
 from .board import Board
 from .camera import Camera
 from .care import Care
+from .clock import WallClock
+from .containment import Job, contained, every, keep_running
 from .discretion import Discretion
 from .gate import Gate
 from .intake import Intake
@@ -33,11 +34,10 @@ _SAVE_EVERY = 60.0
 _ASK_EVERY = 900.0
 _RELEARN_EVERY = 86_400.0
 
-_LOG = logging.getLogger(__name__)
-
 
 class Engine:
     def __init__(self, home: Home) -> None:
+        self.clock, self._asked = WallClock(self._follow_jump), time.monotonic()
         self._folder, self.saver = home.folder, Saver(home)
         self.intake = Intake(home.history([], MEMORY, 0), self.saver.backgrounds(), time.time())
         self.board = Board(home.outline(), self.intake.history)
@@ -52,21 +52,31 @@ class Engine:
         self.learner.request()
 
     async def run(self) -> None:
+        jobs = {
+            "Recognition": self._follow,
+            "Learning": self.learner.run,
+            "Naming": self.namer.run,
+            "Teaching by camera": self.camera.run,
+            "Suggesting names": self._suggester.run,
+        }
+        chores: list[tuple[float, str, Job]] = [
+            (1, "Adding a sensor", self._enrol),
+            (1, "Adding a sound", partial(name_new_sounds, self)),
+            (1, "Looking for questions", self._look_for_questions),
+            (_SAVE_EVERY, "Saving", self.save),
+            (_RELEARN_EVERY, "Relearning", partial(self.change, Home.new_edition)),
+        ]
         try:
             async with asyncio.TaskGroup() as tasks:
-                for job in (
-                    self._follow(),
-                    self._keep_house(),
-                    self.learner.run(),
-                    self.namer.run(),
-                    self.camera.run(),
-                    self.care.run(),
-                    self._suggester.run(),
-                ):
-                    tasks.create_task(job)
+                tasks.create_task(keep_running("Watching for alerts", self.care.run, vital=True))
+                for what, job in jobs.items():
+                    tasks.create_task(keep_running(what, job))
+                for chore in chores:
+                    tasks.create_task(every(*chore))
         finally:
-            self.board.go_offline(self.board.rooms.values(), time.time())
-            await self.save()
+            with contained("The last save"):
+                self.board.go_offline(self.board.rooms.values(), self.clock.now())
+                await self.save()
             self.saver.close()
 
     def receive_frames(self, sensor_id: str, room: str, frames: Frames) -> None:
@@ -74,16 +84,18 @@ class Engine:
         outline = self.board.outline
         if not outline.privacy.admits(sensor) or (sensor.modality is Modality.SOUND and not outline.settings.listening):
             return
-        self.intake.add_frames(sensor, frames, time.time())
+        self.intake.add_frames(sensor, frames, self.clock.now())
 
     def receive_states(self, states: Mapping[str, str]) -> None:
-        self.intake.add_states(self._gate.filter(states), time.time())
-        self.care.states.add(states, time.time())
+        now = self.clock.now()
+        self.care.states.add(states, now)
+        self.intake.add_states(self._gate.filter(states), now)
 
     def lose_states(self) -> None:
+        now = self.clock.now()
+        self.care.states.lose(now)
         self._gate.lose_states()
-        self.intake.lose_states(time.time())
-        self.care.states.lose(time.time())
+        self.intake.lose_states(now)
 
     async def change(self, action: Callable[[Home], None], *, relearn: bool = True) -> None:
         """Make a change to the home, and show it."""
@@ -105,46 +117,42 @@ class Engine:
         await self.save()
         return await worker.run(questions_within, self._folder, Footage(within, asked, count))
 
+    def tick(self) -> None:
+        now = self.clock.now()
+        self.intake.digest(now)
+        self.board.advance(now - _LATENESS / 2)
+
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(TICK - (time.time() - _LATENESS) % TICK)
-            now = time.time()
-            self.intake.digest(now)
-            self.board.advance(now - _LATENESS / 2)
+            self.tick()
 
-    async def _keep_house(self) -> None:
-        saved = asked = relearned = time.monotonic()
-        while True:
-            await asyncio.sleep(1)
-            now = time.monotonic()
-            try:
-                if self.intake.newcomers:
-                    await self._enrol()
-                await name_new_sounds(self)
-                if now - saved > _SAVE_EVERY:
-                    saved = now
-                    await self.save()
-                if now - relearned > _RELEARN_EVERY:
-                    relearned = now
-                    await self.change(Home.new_edition)
-            except (InputError, OSError) as error:
-                _LOG.error("Could not save: %s", error)
-            if self.board.has_news and now - asked > _ASK_EVERY:
-                asked, self.board.has_news = now, False
-                self.learner.request()
+    async def _look_for_questions(self) -> None:
+        if self.board.has_news and time.monotonic() - self._asked > _ASK_EVERY:
+            self._asked, self.board.has_news = time.monotonic(), False
+            self.learner.request()
 
     async def _enrol(self) -> None:
         """Add the sensors that have begun to report, and learn again unless the models already know them."""
-        sensors, self.intake.newcomers = self.intake.newcomers, []
+        if not (sensors := list(self.intake.newcomers)):
+            return
         modelled = {id for model in self.board.models.values() for id in model.layout.signals}
         before = self.board.outline.sensors
         await self.change(lambda home: home.add_sensors(sensors), relearn=False)
+        del self.intake.newcomers[: len(sensors)]
         if self.board.outline.sensors != before or any(sensor.id not in modelled for sensor in sensors):
             self.learner.request()
 
     async def save(self) -> None:
-        episodes, self.board.ended = self.board.ended, []
-        await self.saver.save(self.intake.take_unsaved(time.time()), episodes, self.intake.backgrounds())
+        history = self.intake.take_unsaved(self.clock.now())
+        await self.saver.save(history, self.board.take_ended(), self.intake.backgrounds())
+
+    def _follow_jump(self, before: float, now: float) -> None:
+        """To recognition, a jump of the clock is an outage of no length."""
+        self.board.clear(before)
+        self.saver.follow_jump(self.intake.follow_jump(before, now), self.board.take_ended(), now)
+        self.care.follow_jump(before, now)
+        self._show(self.board.outline)
 
     async def _study(self, question_count: int) -> Lesson:
         await self.save()
@@ -157,7 +165,7 @@ class Engine:
         return lesson
 
     def _show(self, outline: Outline) -> None:
-        now = time.time()
+        now = self.clock.now()
         self.intake.expect(outline.sensors, outline.settings.entities, now)
         self.intake.add_states(self._gate.arrange(outline), now)
         self.board.rearrange(outline, {room: cached.model for room, cached in self._models.items()}, now)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -11,9 +12,11 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.esphome_radar import EsphomeRadar
 from sensor_bridge.frames import Frames
 
-from ..features import LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Signals, Summariser, occupied_time
+from ..features import GRACE, LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Signals, Summariser, occupied_time
 from ..recording import Sensor, StateLog, combine_radars, is_fooled, is_robot_about, parse_state, renamed
+from .containment import contained
 
+MOST_FAST_SENSORS = 500
 _MOST_AHEAD = 60.0
 _UNAVAILABLE = "unavailable"
 
@@ -26,7 +29,7 @@ class Intake:
         """Fast sensors that have begun to report, and that the home may not know yet."""
         self.latest: dict[str, Frames] = {}
         """What each fast sensor sent last."""
-        self._earlier_backgrounds = backgrounds
+        self._earlier_backgrounds = dict(backgrounds)
         self._reporting: dict[str, Sensor] = {}
         self._summarisers: dict[str, Summariser] = {}
         self._waiting: dict[str, list[Frames]] = defaultdict(list)
@@ -62,6 +65,9 @@ class Intake:
             for known in [*self.history.sensors, *self._reporting.values()]:
                 if known.id == sensor.id and known.modality is not sensor.modality:
                     raise InputError(f"it is a {known.modality} sensor in this home, not {sensor.modality}")
+            fast = {one.id for one in self.history.sensors if one.modality in READERS} | self._reporting.keys()
+            if sensor.id not in fast and len(fast) >= MOST_FAST_SENSORS:
+                raise InputError(f"this home already has the limit of {MOST_FAST_SENSORS} sensors that send frames")
             self._reporting[sensor.id] = sensor
             self.newcomers.append(sensor)
         self._waiting[sensor.id].append(frames)
@@ -91,23 +97,29 @@ class Intake:
     def lose_states(self, now: float) -> None:
         self.add_states(dict.fromkeys(self._states, _UNAVAILABLE), now)
 
+    def follow_jump(self, before: float, now: float) -> History:
+        """Begin anew on a clock that has been set. Gives what has not been stored from before."""
+        states, history = dict(self._states), self.history
+        self.lose_states(before)
+        unsaved = self.take_unsaved(before)
+        self._earlier_backgrounds, self._summarisers = {**self._earlier_backgrounds, **self.backgrounds()}, {}
+        self._radars, self.latest = combine_radars(list(self._entities.values()))[1], {}
+        history.states = {entity: log[log.t < now] for entity, log in history.states.items()}
+        history.signals, history.start, history.end = {}, now, now
+        self.add_states(states, now)
+        return unsaved
+
     def digest(self, now: float) -> None:
         """Reduce the waiting frames to signals. Doing it once a tick costs far less than once a frame."""
         while self._fooled and not is_robot_about(self._robots, self.history.states, now):
             self._log(self._fooled.pop(), "on", now)
         for sensor, radar in self._radars.items():
-            self.add_frames(sensor, radar.frames_until(now), now)
+            with contained(f"Reading {sensor.id}"):
+                self.add_frames(sensor, radar.frames_until(now), now)
         waiting, self._waiting = self._waiting, defaultdict(list)
         for id, batches in waiting.items():
-            if id not in self._summarisers:
-                self._summarisers[id] = Summariser(batches[0].modality)
-                if (background := self._summarisers[id].background) and id in self._earlier_backgrounds:
-                    background.resume(self._earlier_backgrounds[id])
-            for _, alike in groupby(batches, lambda frames: frames.x.shape[1:]):
-                if new := self._summarisers[id].add(Frames.join(list(alike))):
-                    old = self.history.signals.get(id)
-                    self.history.signals[id] = Signals.join([old, new]) if old else new
-                    self._unsaved_from.setdefault(id, float(new.t[0]))
+            with contained(f"Reading {id}", partial(self._summarisers.pop, id, None)):
+                self._summarise(id, batches)
         self.history.end = now
 
     def take_unsaved(self, now: float) -> History:
@@ -128,8 +140,23 @@ class Intake:
         self._unsaved_from = {id: float(log.t[-1]) for id, log in batch.states.items() if log.known[-1:].any()}
         return batch
 
+    def is_reporting(self, id: str, now: float) -> bool:
+        log, frames = self.history.states.get(id), self.latest.get(id)
+        return bool((log and log.known[-1]) or (frames and now - frames.t[-1] <= GRACE))
+
     def backgrounds(self) -> dict[str, np.ndarray]:
         return {id: one.background.level.copy() for id, one in self._summarisers.items() if one.background}
+
+    def _summarise(self, id: str, batches: list[Frames]) -> None:
+        if id not in self._summarisers:
+            self._summarisers[id] = Summariser(batches[0].modality)
+            if (background := self._summarisers[id].background) and id in self._earlier_backgrounds:
+                background.resume(self._earlier_backgrounds.pop(id))
+        for _, alike in groupby(batches, lambda frames: frames.x.shape[1:]):
+            if new := self._summarisers[id].add(Frames.join(list(alike))):
+                old = self.history.signals.get(id)
+                self.history.signals[id] = Signals.join([old, new]) if old else new
+                self._unsaved_from.setdefault(id, float(new.t[0]))
 
     def _log(self, entity: str, state: str, now: float) -> None:
         row = StateLog.of([now], [parse_state(state)]).in_base_unit(self._entities[entity].unit)

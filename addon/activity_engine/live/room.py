@@ -1,7 +1,8 @@
 """A room as it is now, and the episodes under way in it."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from math import inf
 from typing import NamedTuple
 
 import msgspec
@@ -35,6 +36,8 @@ class LiveRoom:
         self.id, self.now, self.since = id, OFFLINE, time
         self._model: RoomModel | None = None
         self._follower: Listener | None = None
+        self._follow_from: Callable[[float], Listener] | None = None
+        self._resting_until = inf
         self.sounds = SoundNames(id)
         self.episodes: dict[str, Episode] = {}
         """Those under way, by activity."""
@@ -52,10 +55,17 @@ class LiveRoom:
             for old, new in now_as.items():
                 if new not in self.episodes:
                     self.episodes[new] = self.episodes.pop(old)
-        self._model, self._follower = model, Listener(model, history, time, self.sounds, self.now) if model else None
-        self._settled_at = time + _SETTLING
+        self._model, self._settled_at, self._resting_until = model, time + _SETTLING, inf
+        self._follow_from = (lambda start: Listener(model, history, start, self.sounds, self.now)) if model else None
+        self._follower = self._follow_from(time) if self._follow_from else None
+
+    def rest(self, until: float) -> None:
+        """Drop a follower that has failed, and try a new one later."""
+        self._follower, self._resting_until = None, until
 
     def advance(self, until: float) -> Iterator[Change]:
+        if self._follow_from and until >= self._resting_until:
+            self._follower, self._resting_until = self._follow_from(until), inf
         for time, now in self._follower.advance(until) if self._follower else ():
             yield self.change(time, now)
 

@@ -3,16 +3,20 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
 
+from sensor_bridge.errors import InputError
+
 from .. import cache
 from ..episodes import Episode
-from ..features import History
+from ..features import History, Spans
 from ..home import Home
+from ..privacy import censor
+from .containment import contained
 
 T = TypeVar("T")
 
@@ -26,27 +30,60 @@ class Saver:
         self._home = home
         self._thread = ThreadPoolExecutor(1, "database")
         self._batches: deque[tuple[History, list[Episode]]] = deque(maxlen=_MOST_BATCHES)
+        with home.database.transaction():
+            self._ahead = home.archive.watched_after(time.time())
+            """What is stored of times that the clock has yet to reach, having been set back."""
 
     def backgrounds(self) -> dict[str, np.ndarray]:
         saved, levels = cache.load(self._home.folder, _BACKGROUNDS, tuple[float, dict[str, np.ndarray]]) or (0, {})
-        return levels if time.time() - saved < _BACKGROUNDS_LAST else {}
+        return levels if abs(time.time() - saved) < _BACKGROUNDS_LAST else {}
+
+    def start(self, action: Callable[[Home], T]) -> Future[T]:
+        def explained() -> T:
+            with self._home.database.explained():
+                return action(self._home)
+
+        return self._thread.submit(explained)
 
     async def run(self, action: Callable[[Home], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, action, self._home)
+        return await asyncio.wrap_future(self.start(action))
 
     async def save(self, history: History, episodes: list[Episode], backgrounds: dict[str, np.ndarray]) -> None:
-        """A batch that cannot be written, as on a full disk, is tried again with the next."""
-
         def write(home: Home) -> None:
-            self._batches.append((history, episodes))
-            while self._batches:
-                home.record(*self._batches[0])
-                self._batches.popleft()
+            self._write(history, episodes)
             if backgrounds:
                 cache.save(home.folder, _BACKGROUNDS, (history.end, backgrounds))
 
         # Stopping the engine must not call off a write that is waiting its turn.
-        await asyncio.shield(self.run(write))
+        await asyncio.shield(asyncio.wrap_future(self.start(write)))
+
+    def follow_jump(self, history: History, episodes: list[Episode], now: float) -> None:
+        """Given the last batch from before the clock was set."""
+
+        def write(home: Home) -> None:
+            with contained("Saving"):
+                self._write(history, episodes)
+            self._ahead = home.archive.watched_after(now)
+
+        self.start(write)
 
     def close(self) -> None:
         self._thread.shutdown()
+
+    def _write(self, history: History, episodes: list[Episode]) -> None:
+        """A batch that the disk refuses is tried again with the next. One that is itself at fault is dropped."""
+        self._batches.append((_outside(history, self._ahead), episodes))
+        while self._batches:
+            batch = self._batches.popleft()
+            try:
+                self._home.record(*batch)
+            except InputError:
+                self._batches.appendleft(batch)
+                raise
+
+
+def _outside(history: History, stored: Mapping[str, Spans]) -> History:
+    """A second set of states for the same time would spoil the first, which may be the true one."""
+    history = censor(history, {id: Spans(spans.start, spans.end + 0.001) for id, spans in stored.items()})
+    history.states |= {id: log[stored[id].since(log.t) > 0] for id, log in history.states.items() if id in stored}
+    return history

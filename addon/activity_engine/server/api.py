@@ -16,7 +16,9 @@ from ..features import WINDOW, History
 from ..learning import Knowledge
 from ..live.engine import Engine
 from ..live.worker import WorkerError
-from .bodies import Moment, json_reply, read_json
+from ..privacy import may_sense
+from .backups import backup_routes
+from .bodies import LARGEST_JSON, Moment, json_reply, read_body, read_json
 from .bridges import Bridges
 from .camera import camera_routes
 from .care import care_routes
@@ -31,7 +33,7 @@ from .stream import Stream
 from .tree import tree_routes
 
 PROTOCOLS = [1]
-_LARGEST_JSON, _LARGEST_HISTORY = 16 * 1024**2, 512 * 1024**2
+_LARGEST_HISTORY = 512 * 1024**2
 _JUST_NOW = 60.0  # In a room with only ordinary sensors.
 
 
@@ -58,7 +60,7 @@ class Merging(msgspec.Struct):
 
 def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
     api, stream = _Api(engine, bridges), Stream(engine)
-    app = web.Application(middlewares=[_explain_errors], client_max_size=_LARGEST_JSON)
+    app = web.Application(middlewares=[_explain_errors], client_max_size=LARGEST_JSON)
     guard.protect(app)
     add_panel(app, engine)
     app.add_routes(
@@ -76,6 +78,7 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             web.get("/api/knowledge", api.knowledge),
             web.get("/api/bridges", api.bridges),
             web.get("/api/uplink", bridges.uplink),
+            *backup_routes(engine),
             *input_routes(engine),
             *question_routes(engine),
             *tree_routes(engine),
@@ -96,7 +99,7 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
         return await handler(request)
     except InputError as error:
         return json_reply({"error": str(error)}, 400)
-    except WorkerError as error:
+    except (WorkerError, OSError) as error:
         return json_reply({"error": str(error)}, 500)
     except web.HTTPClientError as error:
         return json_reply({"error": error.text}, error.status)
@@ -134,7 +137,12 @@ class _Api:
 
     async def answer_now(self, request: web.Request) -> web.Response:
         one, now = await read_json(request, Naming), time.time()
-        model = self._board.models.get(self._board.outline.find_room(one.room))
+        outline, intake = self._board.outline, self._engine.intake
+        room = outline.find_room(one.room)
+        sensors = [sensor for sensor in outline.sensors if may_sense(sensor, room) and not sensor.is_robot]
+        if outline.privacy.is_paused(room) or not any(intake.is_reporting(sensor.id, now) for sensor in sensors):
+            raise InputError(f"nothing is being sensed in {outline.rooms[room]}, so there is nothing to learn from")
+        model = self._board.models.get(room)
         start = now - (WINDOW if model and model.layout.is_fast else _JUST_NOW)
         await self._engine.answer([check_answer(start, now, one.room, one.zone or "", one.activity)])
         return web.Response(status=204)
@@ -150,7 +158,7 @@ class _Api:
         return web.Response(status=204)
 
     async def add_history(self, request: web.Request) -> web.Response:
-        history = unpack(await request.clone(client_max_size=_LARGEST_HISTORY).read(), History)
+        history = unpack(await read_body(request, _LARGEST_HISTORY), History)
         await self._engine.change(lambda home: home.import_history(history))
         return web.Response(status=204)
 

@@ -1,6 +1,7 @@
 """The sensors' history: added in batches, read in bounded parts, and kept under a cap."""
 
 import logging
+import time
 import zlib
 from collections.abc import Iterator, Mapping
 
@@ -16,6 +17,7 @@ from .database import Database
 
 _MINUTE = 60
 _DAY = 86_400
+_FAR_AHEAD = 7 * _DAY
 _SEAM = 0.01  # Times are rounded on the wire, so spans that meet may not quite touch.
 _MOST_ANSWERED_MINUTES = 1500
 _SIZE_PRAGMAS = "page_count", "freelist_count", "page_size"
@@ -83,6 +85,10 @@ class Archive:
         start, end = np.array(rows.fetchall()).reshape(-1, 2).T
         return Spans.merged(start, end, _SEAM)
 
+    def watched_after(self, moment: float) -> dict[str, Spans]:
+        entities = self._sql.execute("SELECT DISTINCT entity FROM watches WHERE end > ?", (moment,)).fetchall()
+        return {id: self.watched(id) & Spans(np.array([moment]), np.array([np.inf])) for (id,) in entities}
+
     def prune(self, cap: int) -> None:
         """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
         if self._size() <= cap:
@@ -114,7 +120,10 @@ class Archive:
 
     def _spans_to_read(self, entity: str, answered: Spans, seconds: float) -> Spans:
         watched = self.watched(entity)
-        latest = Spans(watched.end[-1:] - seconds, watched.end[-1:])
+        # What was stored while the clock was far ahead must not hide the present.
+        plausible = watched.end[watched.start < time.time() + _FAR_AHEAD]
+        end = (plausible if len(plausible) else watched.end)[-1:]
+        latest = Spans(end - seconds, end)
         return watched & Spans.union([latest, Spans(answered.start - MEMORY, answered.end + _MINUTE)])
 
     def _logs(self, sensors: list[Sensor], spans: Mapping[str, Spans], end: float) -> dict[str, StateLog]:

@@ -2,13 +2,17 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
 from sensor_bridge.errors import InputError
 
-FORMAT = 1
+UPGRADES: list[str] = []
+"""The script that leads from each format to the next, beginning with format 1."""
+
+_PATIENCE = 60
+_DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 
 
 class Database:
@@ -16,18 +20,13 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._holder: sqlite3.Connection | None = None
         if not path.exists():
             path.touch(0o600)
-        with self._explained():
-            self.sql = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
-            found = self.sql.execute("PRAGMA user_version").fetchone()[0]
-            if found > FORMAT:
-                self.close()
-                raise InputError(f"{path}: written by a newer Activity Discovery; update this one")
-            self.sql.execute("PRAGMA journal_mode = WAL")
-            if not found:
-                schema = "".join(part.read_text() for part in files(__package__).joinpath("schema").iterdir())
-                self.sql.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+        with self.explained(), ExitStack() as on_failure:
+            self.sql = on_failure.enter_context(closing(self._connect()))
+            self._bring_up_to_date()
+            on_failure.pop_all()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -35,16 +34,55 @@ class Database:
         if self.sql.in_transaction:
             yield
             return
-        with self._explained(), self.sql:
+        with self.explained(), self.sql:
             self.sql.execute("BEGIN")
             yield
 
+    def hold(self) -> None:
+        """Until released, the main file stands still and its journal only grows, so both can be copied in use."""
+        self.release()
+        if self.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise InputError(f"{self._path}: another program is reading it; try again")
+        self._holder = self._connect()
+        self._holder.executescript("BEGIN; SELECT count(*) FROM sqlite_schema")
+
+    def release(self) -> None:
+        if self._holder:
+            self._holder.close()
+        self._holder = None
+
     def close(self) -> None:
+        self.release()
         self.sql.close()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            raise InputError(f"{self._path}: {error}; the file has been left as it was") from error
+            damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+            advice = "restore a backup, or move it away to start afresh" if damaged else "is its disk full?"
+            raise InputError(f"{self._path}: {error}. It has been left as it was; {advice}") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
+
+    def _bring_up_to_date(self) -> None:
+        found, current = self.sql.execute("PRAGMA user_version").fetchone()[0], len(UPGRADES) + 1
+        if found > current:
+            raise InputError(f"{self._path}: written by a newer Activity Discovery; update this one")
+        self.sql.execute("PRAGMA journal_mode = WAL")
+        if found == current:
+            return
+        if found:
+            self._keep_copy(found)
+        schema = (part.read_text() for part in files(__package__).joinpath("schema").iterdir())
+        script = "\n".join(UPGRADES[found - 1 :] if found else schema)
+        self.sql.executescript(f"BEGIN; {script}\n; PRAGMA user_version = {current}; COMMIT;")
+
+    def _keep_copy(self, version: int) -> None:
+        """In the cache, which backups leave out and forgetting clears."""
+        copy = self._path.parent / "cache" / f"format-{version}.db"
+        copy.parent.mkdir(0o700, exist_ok=True)
+        copy.unlink(missing_ok=True)
+        self.sql.execute("VACUUM INTO ?", (str(copy),))
