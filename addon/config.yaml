@@ -17,9 +17,13 @@ ports:
   8771/tcp: null
   8772/tcp: null
 
-# A file-by-file copy of a database in use may not open, so the engine stops for backups.
-backup: cold
-backup_exclude: ["*_activity_discovery/cache", "*_activity_discovery/camera"]
+# The engine goes on through a backup, and so do its alerts.
+backup_pre: activity-discovery backup begin --data /data
+backup_post: activity-discovery backup end --data /data
+backup_exclude:
+  - "*_activity_discovery/cache"
+  - "*_activity_discovery/camera"
+  - "*_activity_discovery/downloads"
 
 # Only devices chosen in the integration are ever opened.
 uart: true # Radars and lidar

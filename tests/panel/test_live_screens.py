@@ -9,7 +9,7 @@ from activity_engine.episodes import Now, Status
 from activity_engine.live.messages import NowMessage, now_view
 from activity_engine.moments import Question
 from activity_engine.recogniser import RoomModel
-from activity_engine.recording import Sensor
+from activity_engine.recording import Sensor, format_time
 from activity_engine.store.diary import Diary, Stretch
 from sensor_bridge.simulator import simulate
 from tests.engine.camera.teaching import picture
@@ -91,7 +91,8 @@ async def test_a_room_is_stale_while_it_is_mostly_unfamiliar_since_its_newest_an
     await served.change(lambda home: home.import_history(last_days(1)[0]))
     assert await unfamiliar_for(3 * HOUR, 2.8 * HOUR) is None
     assert await unfamiliar_for(2 * HOUR, HOUR) == 1
-    await served.post("answers/now", {"room": "kitchen", "activity": "painting"})
+    start, end = (format_time(time.time() - ago) for ago in (60, 0))
+    await served.post("answers", [{"start": start, "end": end, "room": "kitchen", "activity": "painting"}])
     assert await unfamiliar_for(30, 20) is None
 
 

@@ -11,6 +11,7 @@ import msgspec
 from sensor_bridge.errors import InputError
 
 from ..care import ACTIVITY, DAYS_KEPT, Feed, Reading, Watch, report
+from ..care.jumps import follow_jump
 from ..features import TICK, History
 from ..home import Home
 from ..routines import cached_models, has_more_days, load_memory, merge_days, read_routines, save_memory, setup_of
@@ -34,6 +35,8 @@ class Care:
         memory = load_memory(home)
         if not memory.now:
             memory.now = memory.life.watched_from = now
+        elif memory.now > now:
+            follow_jump(memory, now - memory.now)
         self.states = CareStates(now)
         # With the models, so that an alert about an activity is not dropped for a moment and raised anew.
         self.watch = Watch(setup_of(self._board.outline, cached_models(home, self._board.outline)), memory)
@@ -49,12 +52,19 @@ class Care:
             self.watch = Watch(setup, self.watch.memory)
         self.advance(now)
 
+    def follow_jump(self, before: float, now: float) -> None:
+        follow_jump(self.watch.memory, now - before)
+        self.states.follow_jump(before, now)
+        self.watch, self._feed = Watch(self.watch.setup, self.watch.memory), None
+        self._settled_by = time.monotonic() + _SETTLING
+
     async def run(self) -> None:
         try:
             async with asyncio.TaskGroup() as tasks:
                 for job in (self._follow(), self._keep(), self._recall()):
                     tasks.create_task(job)
         finally:
+            self._feed = None  # A tick that failed may have lost readings, so the next run takes all states anew.
             await self.save()
 
     def advance(self, now: float) -> None:
@@ -76,7 +86,7 @@ class Care:
     async def commit(self) -> None:
         """Show and store what a person has just changed in the watch's memory."""
         self.watch.reconsider()
-        self.advance(time.time())
+        self.advance(self._engine.clock.now())
         await self.save()
 
     async def save(self) -> None:
@@ -89,7 +99,7 @@ class Care:
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(TICK)
-            self.advance(time.time())
+            self.advance(self._engine.clock.now())
 
     async def _keep(self) -> None:
         while True:

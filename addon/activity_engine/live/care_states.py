@@ -33,6 +33,9 @@ class CareStates:
         self._gate.lose_states()
         self._intake.lose_states(now)
 
+    def follow_jump(self, before: float, now: float) -> None:
+        self._intake.follow_jump(before, now)
+
     def digest(self, now: float) -> dict[str, StateLog]:
         self._intake.digest(now)
         states = self._intake.history.states

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import sys
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from pkgutil import resolve_name
@@ -24,7 +26,7 @@ async def run(job: Callable[[Home, Order], Result], folder: Path, order: Order) 
     """A job is a module's function. Its annotations say how its order and its result are sent."""
     command = sys.executable, "-P", "-m", __name__, f"{job.__module__}:{job.__name__}", str(folder)
     pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
+    process = await asyncio.create_subprocess_exec(*command, str(os.getpid()), stdin=pipe, stdout=pipe)
     try:
         output, _ = await process.communicate(pack(order))
     finally:
@@ -37,8 +39,16 @@ async def run(job: Callable[[Home, Order], Result], folder: Path, order: Order) 
     return unpack(output, result_type)
 
 
+def _end_with(engine: int) -> None:
+    """Left behind by an engine that was killed, it would write to the cache beside the next one's worker."""
+    while os.getppid() == engine:
+        time.sleep(0.2)
+    os._exit(1)
+
+
 def main() -> None:
     os.nice(15)
+    threading.Thread(target=_end_with, args=[int(sys.argv[3])], daemon=True).start()
     job = resolve_name(sys.argv[1])
     _, order_type, _ = get_type_hints(job).values()
     sys.stdout.buffer.write(pack(job(Home(Path(sys.argv[2])), unpack(sys.stdin.buffer.read(), order_type))))

@@ -9,7 +9,7 @@ from sensor_bridge.backoff import Backoff
 from sensor_bridge.messages import LOCAL_BRIDGE
 
 LONGEST_RESTART_SECONDS = 60.0
-STOPPING_SECONDS = 5.0
+STOPPING_SECONDS = 3.0
 
 _log = logging.getLogger(__name__)
 
