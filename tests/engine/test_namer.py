@@ -182,6 +182,12 @@ async def test_a_model_names_a_batch_in_four_calls_and_moving_lambda_takes_none(
     assert len(server.bodies) == 4
 
 
+async def test_nothing_is_not_put_to_the_model(kitchen, server):
+    await kitchen.see(Description("Nothing.", location="idle"), FRYING)
+    assert await kitchen.labels() == [NOTHING, "Frying"]
+    assert not any("idle" in prompt_in(body) for body in server.bodies)
+
+
 async def test_a_new_wording_joins_a_renamed_activity(kitchen, server):
     await kitchen.see(FRYING)
     await kitchen.engine.change(lambda home: home.rename(kitchen.id("Frying"), "Breakfast"))

@@ -84,6 +84,12 @@ def test_a_newcomer_joins_the_one_it_is_close_to():
     assert together(draft, 0.1) == {(0, 2)}
 
 
+def test_an_activity_named_like_a_group_is_one_of_its_own_and_stays_the_same_one():
+    draft = Draft(ROOM, sink(), [])
+    (id,) = {draft.node(Kind.ACTIVITY, "dishes") for _ in range(2)}
+    assert draft.tree.nodes[id].name == "Dishes 2"
+
+
 def test_lambda_chooses_the_name_and_what_was_offered_stays_offered():
     tree = sink()
     assert shown(tree, 0.1) == ["rinse", "scrub", "hands"]

@@ -26,7 +26,9 @@ class Draft:
         """The wordings that need a place, each once. Those that were met before go where they went then."""
         known = {one.description.gist: one for one in self.sightings if one.activity}
         for one in self.sightings:
-            if one.waiting and (twin := known.get(one.description.gist)):
+            if one.waiting and name_key(as_name(one.description.action)) == NOTHING:
+                one.activity, one.waiting = NOTHING, False
+            elif one.waiting and (twin := known.get(one.description.gist)):
                 one.zone, one.activity, one.waiting = twin.zone, twin.activity, False
         return list({one.description.gist: one.description for one in self.sightings if one.waiting}.values())
 
@@ -46,13 +48,13 @@ class Draft:
     def node(self, kind: Kind, name: str) -> str | None:
         """The id of the zone or activity with this name, which is added if it is new."""
         name = as_name(name)
-        if name_key(name) == NOTHING:
+        if (key := name_key(name)) == NOTHING:
             return NOTHING if kind is Kind.ACTIVITY else None
         if not name:
             return None
         if (id := self.tree.find(self.room, kind, name)) and self.tree.nodes[id].is_group:
             name = self.free_name(name)  # A group is more than any one thing that was seen.
-        return self.tree.add(self.room, kind, name, Origin.VISION, key=name_key(name)).id
+        return self.tree.add(self.room, kind, name, Origin.VISION, key).id
 
     def free_name(self, name: str) -> str:
         """This name, numbered if an activity has it."""

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..answers import NOTHING
 from ..answers.description import Description, Sighting
-from ..recording import name_key
 from ..tree import Kind
 from .clusters import Wording, columns, find_activities, find_zones
 from .draft import Draft, Places
@@ -31,7 +30,7 @@ def place_locally(draft: Draft, encoder: Encoder) -> None:
         twins = _near_twins(encoder, [one.description for one in examples], batch)
         novel = [one for one in batch if one not in twins]
         places: Places = {one.description: (one.zone, one.activity) for one in examples}
-        places |= {one: (None, NOTHING) for one in _idle(encoder, novel)}
+        places |= dict.fromkeys(_idle(encoder, novel), (None, NOTHING))
         if rest := [one for one in novel if one not in places]:
             places |= _clustered(draft, encoder, examples, rest)
         draft.place({one: places[twins.get(one, one)] for one in batch})
@@ -63,7 +62,7 @@ def _idle(encoder: Encoder, seen: list[Description]) -> list[Description]:
         return any(probes @ deed >= least * 0.6) and any(probes @ encoder.vectors([one.action])[0] >= least)
 
     deeds = zip(seen, encoder.vectors([one.deed for one in seen]), strict=True)
-    return [one for one, deed in deeds if name_key(one.action) == NOTHING or is_idle(one, deed)]
+    return [one for one, deed in deeds if is_idle(one, deed)]
 
 
 def _clustered(draft: Draft, encoder: Encoder, examples: list[Sighting], batch: list[Description]) -> Places:
