@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from activity_engine.answers import Answer, read_answers
-from activity_engine.recording import Sensor, format_time, parse_state, parse_time, read_recording
+from activity_engine.recording import Sensor, clean_name, format_time, parse_state, parse_time, read_recording
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Modality
 from sensor_bridge.tables import read_table, write_table
@@ -117,3 +117,33 @@ def test_a_recording_that_does_not_add_up_is_refused(tmp_path, row, cause):
     write_csv(tmp_path / "sensors.csv", "id,modality,room", [row])
     with pytest.raises(InputError, match=cause):
         read_recording(tmp_path)
+
+
+def states_read(folder, cells):
+    rows = [("sensor.hob", cell, format_time(START + second)) for second, cell in enumerate(cells)]
+    recording = read_recording(write_csv(folder / "history.csv", "entity_id,state,last_changed", rows))
+    return [value for _, value in recording.states["sensor.hob"].rows()]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,500.5", "2,000", "1.125", "1,234,567"], [1500.5, 2000, 1.125, 1_234_567]),
+        (["1.500,5", "2.000", "1,125", "1.234.567"], [1500.5, 2000, 1.125, 1_234_567]),
+        (["1 500,5", "2\N{NARROW NO-BREAK SPACE}000", "1'500.5"], [1500.5, 2000, 1500.5]),
+        (["2.000", "192.168.100.200", "1.2.3"], [2, "192.168.100.200", "1.2.3"]),
+        (["0,5", "1.2", "1,125", "1.125"], [0.5, 1.2, 1.125, 1.125]),
+        (["(18.5)", "18.5-", "\N{FULLWIDTH DIGIT SEVEN}", "#DIV/0!", "n/a"], [-18.5, -18.5, 7, None, None]),
+    ],
+)
+def test_numbers_are_read_as_the_spreadsheet_meant_them(tmp_path, cells, values):
+    assert states_read(tmp_path, cells) == values
+
+
+def test_a_comma_that_may_mean_either_is_refused(tmp_path):
+    with pytest.raises(InputError, match="the state '2,000' can be read in two ways"):
+        states_read(tmp_path, ["2,000", "15"])
+
+
+def test_a_no_break_space_in_a_name_is_a_space():
+    assert clean_name("Making\N{NO-BREAK SPACE}tea") == "Making tea"

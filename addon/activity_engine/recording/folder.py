@@ -5,6 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from sensor_bridge.frames import Frames, Modality
 from sensor_bridge.tables import read_table
 
 from .choice import left_out
+from .numbers import plain_spellings
 from .radars import combine_radars
 from .robots import without_robots
 from .sensors import Sensor
@@ -24,6 +26,7 @@ from .text import clean_name, name_key
 from .times import format_time, parse_time
 
 LONGEST_RECORDING_DAYS = 1100
+_LARGEST_STATES = 1_000_000_000
 _DAY = 86_400
 
 StateRow = tuple[str, str, float]
@@ -94,14 +97,21 @@ def _read_states(path: Path) -> tuple[dict[str, StateLog], list[StateRow]]:
             raise InputError("the entity_id is empty")
         return entity.lower(), state, parse_time(changed)
 
+    if path.exists() and path.stat().st_size > _LARGEST_STATES:
+        raise InputError(f"{path}: is over the limit of {_LARGEST_STATES / 1e9:g} GB; split it into several files")
     times: dict[str, array[float]] = defaultdict(lambda: array("d"))
     states: dict[str, list[str]] = defaultdict(list)
     for entity, state, time in read_table(path, ["entity_id", "state", "last_changed"], parse):
         times[entity].append(time)
         states[entity].append(sys.intern(state))
-    logs = {entity: StateLog.of(times[entity], list(map(parse_state, states[entity]))) for entity in times}
+    try:
+        plain = plain_spellings(dict.fromkeys(chain(*states.values())))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    values = {cell: parse_state(text) for cell, text in plain.items()}
+    logs = {entity: StateLog.of(times[entity], [values[state] for state in states[entity]]) for entity in times}
     targets = [
-        (entity, state.lower().replace(",", "."), time)
+        (entity, plain[state].lower(), time)
         for entity in filter(is_target, times)
         for state, time in zip(states[entity], times[entity], strict=True)
     ]

@@ -9,7 +9,7 @@ LONGEST_NAME = 255  # The longest state that Home Assistant can show.
 
 def clean_name(text: str) -> str:
     """The name as typed, if it is fit to show."""
-    name = text.strip()
+    name = text.strip().replace("\N{NO-BREAK SPACE}", " ")  # It looks the same, but an automation would not match it.
     if len(name) > LONGEST_NAME:
         raise InputError(f"the name {name[:20]!r}… has {len(name)} characters; the limit is {LONGEST_NAME}")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
