@@ -14,6 +14,7 @@ from sensor_bridge.errors import InputError
 T = TypeVar("T")
 
 _SEPARATORS = ",;\t|"
+LONGEST_LINE = 100_000
 _MOST_TITLE_LINES = 30
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -63,7 +64,7 @@ def _parse_rows(file: TextIO, required: Sequence[str], optional: Sequence[str], 
         raise InputError(f"there are two columns named {repeated[0]}")
     columns = [names.index(name) if name in names else len(names) for name in wanted]
     fewest = max(columns[: len(required)]) + 1
-    reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(_lines(file), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
             if row == header or not "".join(row).strip():
@@ -80,8 +81,7 @@ def _parse_rows(file: TextIO, required: Sequence[str], optional: Sequence[str], 
 
 def _find_header(file: TextIO, required: Sequence[str]) -> tuple[int, str, list[str]]:
     fewest_missing, empty = list(required), True
-    lines = iter(lambda: file.readline(csv.field_size_limit()), "")
-    for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
+    for number, line in enumerate(islice(_lines(file), _MOST_TITLE_LINES), 1):
         empty &= not line.strip()
         for separator in _SEPARATORS:
             header = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -91,6 +91,13 @@ def _find_header(file: TextIO, required: Sequence[str]) -> tuple[int, str, list[
                 return number, separator, header
             fewest_missing = min(fewest_missing, missing, key=len)
     raise InputError("the file is empty" if empty else f"the header lacks {', '.join(fewest_missing)}")
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    while line := file.readline(LONGEST_LINE + 1):
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"a line is over the limit of {LONGEST_LINE:,} characters")
+        yield line
 
 
 def _column_name(cell: str) -> str:

@@ -95,7 +95,7 @@ async def kill_often(folder, kills, longest_wait, seed=0):
             busy = asyncio.create_task(keep_busy(session, numbers, acknowledged))
             await asyncio.sleep(generator.uniform(0, longest_wait))
             process.send_signal(signal.SIGKILL)
-            await busy
+            await asyncio.gather(busy, process.wait())
     return acknowledged
 
 

@@ -13,7 +13,7 @@ from sensor_bridge.esphome_radar import EsphomeRadar
 from sensor_bridge.frames import Frames
 
 from ..features import GRACE, LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Signals, Summariser, occupied_time
-from ..recording import Sensor, StateLog, combine_radars, is_fooled, is_robot_about, parse_state, renamed
+from ..recording import Sensor, StateLog, clean_name, combine_radars, is_fooled, is_robot_about, parse_state, renamed
 from .containment import contained
 
 MOST_FAST_SENSORS = 500
@@ -62,12 +62,7 @@ class Intake:
         if frames.t.max() > now + _MOST_AHEAD:
             raise InputError("its frames are from the future; check the device's clock")
         if self._reporting.get(sensor.id) != sensor:
-            for known in [*self.history.sensors, *self._reporting.values()]:
-                if known.id == sensor.id and known.modality is not sensor.modality:
-                    raise InputError(f"it is a {known.modality} sensor in this home, not {sensor.modality}")
-            fast = {one.id for one in self.history.sensors if one.modality in READERS} | self._reporting.keys()
-            if sensor.id not in fast and len(fast) >= MOST_FAST_SENSORS:
-                raise InputError(f"this home already has the limit of {MOST_FAST_SENSORS} sensors that send frames")
+            self._check_newcomer(sensor)
             self._reporting[sensor.id] = sensor
             self.newcomers.append(sensor)
         self._waiting[sensor.id].append(frames)
@@ -146,6 +141,15 @@ class Intake:
 
     def backgrounds(self) -> dict[str, np.ndarray]:
         return {id: one.background.level.copy() for id, one in self._summarisers.items() if one.background}
+
+    def _check_newcomer(self, sensor: Sensor) -> None:
+        for name in (sensor.id, sensor.room):
+            clean_name(name)
+        known = {one.id: one.modality for one in [*self._reporting.values(), *self.history.sensors]}
+        if known.get(sensor.id, sensor.modality) is not sensor.modality:
+            raise InputError(f"it is a {known[sensor.id]} sensor in this home, not {sensor.modality}")
+        if sensor.id not in known and sum(modality in READERS for modality in known.values()) >= MOST_FAST_SENSORS:
+            raise InputError(f"this home already has the limit of {MOST_FAST_SENSORS} sensors that send frames")
 
     def _summarise(self, id: str, batches: list[Frames]) -> None:
         if id not in self._summarisers:

@@ -9,6 +9,8 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from ..live.engine import Engine
 from ..live.messages import Message
 
+_LARGEST_MESSAGE = 4 * 1024**2
+
 
 class Incoming(msgspec.Struct):
     type: str
@@ -22,7 +24,7 @@ class Stream:
         self._source: web.WebSocketResponse | None = None
 
     async def follow(self, request: web.Request) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(heartbeat=20, timeout=1)
+        socket = web.WebSocketResponse(heartbeat=20, timeout=1, max_msg_size=_LARGEST_MESSAGE)
         await socket.prepare(request)
         outbox: asyncio.Queue[Message] = asyncio.Queue()
         outbox.put_nowait(self._engine.board.snapshot())
