@@ -1,6 +1,7 @@
 """An answer as a person gives it, and as the engine keeps it."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,7 @@ from ..recording import clean_name, format_time, parse_time
 
 NOTHING = "nothing"
 LONGEST_ANSWER_DAYS = 31
+MOST_ANSWERS = 50_000
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -51,7 +53,10 @@ def read_answers(path: Path) -> list[Answer]:
     def parse(start: str, end: str, room: str, activity: str, zone: str) -> Answer:
         return check_answer(parse_time(start), parse_time(end), room, zone, activity)
 
-    return list(read_table(path, ["start", "end", "room", "activity"], parse, ["zone"]))
+    answers = list(islice(read_table(path, ["start", "end", "room", "activity"], parse, ["zone"]), MOST_ANSWERS + 1))
+    if len(answers) > MOST_ANSWERS:
+        raise InputError(f"{path}: is over the limit of {MOST_ANSWERS:,} answers; split it into several files")
+    return answers
 
 
 def spans_of(labels: Sequence[Label]) -> Spans:

@@ -10,6 +10,8 @@ from ..recording import clean_name, name_key
 from .node import Kind, Node, Origin
 from .shape import Shape
 
+MOST_TYPED = 200  # Of each kind in a room. Each becomes entities, and a class to learn.
+
 
 class Tree(Shape):
     def label(self, answer: Answer) -> Label:
@@ -118,5 +120,7 @@ class Tree(Shape):
         if not name:
             return None
         node = self.add(room, kind, name, Origin.PERSON)
+        if not node.pinned and sum(one.pinned for one in self.of(room, kind)) >= MOST_TYPED:
+            raise InputError(f"{room} would be over the limit of {MOST_TYPED} {kind} names; reuse or delete some")
         node.pinned = True
         return node.id
