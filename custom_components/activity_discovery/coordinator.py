@@ -14,7 +14,6 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
-from homeassistant.util import dt as dt_util
 from homeassistant.util.signal_type import SignalType
 
 from .care.alerts import Alerts
@@ -52,7 +51,6 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         self.info = Info(home=str(entry.unique_id), version="", protocols=[])
         self.data = Snapshot(granularity=0, questions=0, rooms=[])
         self.settings: Settings | None = None
-        self.connected_at = dt_util.utcnow()
         self.episodes = SignalType[Episode](f"{DOMAIN} episodes {entry.entry_id}")
         self._stream: Stream | None = None
         self._forwarder, self._upkeep = Forwarder(hass, entry, self.client), Upkeep(hass)
@@ -135,9 +133,10 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         dr.async_get(self.hass).async_update_device(self.engine_device.id, sw_version=info.version)
         settings = await self._async_settings()
         self._stream = await self.client.stream()
-        self.connected_at = dt_util.utcnow()
         self.forward_inputs(settings)
-        return await self._stream.snapshot()
+        snapshot = await self._stream.snapshot()
+        self.alerts.doubts.note_connection(snapshot.care.alerts)
+        return snapshot
 
     async def _async_settings(self) -> Settings:
         """The engine's, once it has the home's clock, language and latest names."""

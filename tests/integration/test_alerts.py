@@ -20,6 +20,7 @@ from tests.integration.kitchen import COOKING, HOB, MOTION, QUIET
 
 STOVE, AWAY = "binary_sensor.kitchen_stove_left_on", "switch.activity_discovery_away_mode"
 VISITOR, LAST_SIGN = "switch.activity_discovery_visitor_pause", "sensor.activity_discovery_last_sign_of_life"
+OFFLINE = "binary_sensor.kitchen_sensor_offline"
 HOB_SENSOR = {"id": HOB, "room": "kitchen", "device_class": "power", "unit": "W", "role": "stove"}
 (DASHBOARD,) = re.findall(r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/caregivers.md").read_text(), re.S)
 
@@ -128,21 +129,51 @@ async def test_the_caregiver_is_spared_by_one_snooze_but_not_by_a_dead_speaker(h
     await wait_for_state(hass, STOVE, "on", "off")
 
 
-async def test_sensors_that_were_lost_only_with_the_connection_disturb_nobody(hass, entry, family, clock):
-    family.plan(entry, caregiver=[NEAR])
+async def stay_away_until(hass, entry, kind, **limits):
     await hass.config_entries.async_unload(entry.entry_id)
-    client, events = coordinator.client_for(hass, entry.data), async_capture_events(hass, ALERT_EVENT)
-    await client.change_settings({"care": {"sensors": [HOB_SENSOR], "limits": {"offline_minutes": 0.01}}})
+    client = coordinator.client_for(hass, entry.data)
+    await client.change_settings({"care": {"sensors": [HOB_SENSOR], "limits": limits}})
 
-    async def is_lost():
-        return any(alert["on"] for alert in (await client.request("GET", "care", dict))["alerts"])
+    async def is_on():
+        return any(one["on"] and one["kind"] == kind for one in (await client.request("GET", "care", dict))["alerts"])
 
-    await until(is_lost, "the engine to miss the sensors")
+    await until(is_on, f"the engine to raise {kind}")
+
+
+async def test_sensors_that_were_lost_only_with_home_assistant_disturb_nobody(hass, entry, family, clock):
+    family.plan(entry, caregiver=[NEAR])
+    await wait_for_state(hass, "sensor.kitchen_activity", "empty")
+    await stay_away_until(hass, entry, "sensor_offline", offline_minutes=0.01)
+    events, changes = async_capture_events(hass, ALERT_EVENT), async_capture_events(hass, "state_changed")
+
+    set_states(hass, {HOB: "unavailable"})  # Its integration is slow to start.
     await hass.config_entries.async_setup(entry.entry_id)
-    await eventually(lambda: len(events) == 2, "the alert to end")
     await clock.pass_on(minutes=1)
+    assert hass.states.get(OFFLINE).state == "unavailable"
+    set_states(hass, QUIET)
+    await wait_for_state(hass, OFFLINE, "off")
+    await clock.pass_on(minutes=2)
 
-    assert ([event.data["type"] for event in events], family.sounds("near")) == (["raised", "over"], [])
+    assert "on" not in [change.data["new_state"].state for change in changes if change.data["entity_id"] == OFFLINE]
+    assert (events, family.sounds("near")) == ([], [])
+
+    set_states(hass, {HOB: "unavailable"})
+    await stay_away_until(hass, entry, "sensor_offline", offline_minutes=0.01)
+    await hass.config_entries.async_setup(entry.entry_id)
+    await clock.pass_on(minutes=2)
+    assert (await family.push("near", 1))["title"] == "Kitchen: Sensor offline"
+
+
+async def test_a_pause_reaches_the_caregiver(hass, entry, family):
+    family.plan(entry, home=[TABLET], caregiver=[NEAR])
+
+    await entry.runtime_data.client.post("pause", {"room": "kitchen", "paused": True})
+    push = await family.push("near", 1)
+    assert (push["title"], "Kitchen" in push["message"]) == ("Monitoring paused", True)
+
+    await entry.runtime_data.client.post("pause", {"room": "kitchen", "paused": False})
+    await family.push("near", 2)
+    assert (family.sounds("near"), family.sounds("tablet")) == (["normal", "cleared"], [])
 
 
 async def test_the_summary_comes_once_a_day_and_the_heartbeat_only_while_the_home_is_watched(

@@ -8,6 +8,7 @@ from datetime import timedelta
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import Context, HomeAssistant, callback
 from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers.start import async_at_started
 from homeassistant.util import dt as dt_util
 
 from ..client import parser
@@ -16,6 +17,7 @@ from ..errors import EngineError
 from ..memory import Memory
 from ..texts import say, say_time
 from .client import CareClient
+from .doubts import Doubts
 from .journal import Journal
 from .models import Alert, Words
 
@@ -35,24 +37,31 @@ class Alerts:
     """The engine's alerts, and the one that it cannot give: that it is unreachable."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry, client: CareClient, show: Callable[[], None]) -> None:
-        self._hass, self._client, self._show = hass, client, show
-        self._known = _Known()
+        self._hass, self._entry, self._client, self._show = hass, entry, client, show
+        self._known, self._reported = _Known(), list[Alert]()
         self._memory = Memory(hass, entry, "alerts", lambda: asdict(self._known))
-        self.journal = Journal(hass, entry)
+        self.journal, self.doubts = Journal(hass, entry), Doubts()
         self.by_id: dict[str, Alert] = {}
+        self.doubted: set[str] = set()
+        """The ids of those that the engine has on, and that are held back for now."""
 
     async def async_load(self) -> None:
         self._known = await self._memory.async_load(parser(_Known))
         self.by_id = self._gathered()
+        self._entry.async_on_unload(async_at_started(self._hass, self.doubts.note_start))
 
     def seen_by(self, alert: Alert) -> str:
         return self._known.seen_by.get(alert.occurrence, "")
 
     @callback
     def follow(self, alerts: list[Alert]) -> None:
-        if (alerts, _REACHABLE) != (self._known.engines, self._known.outage):
-            self._known.engines, self._known.outage = alerts, _REACHABLE
-            self._update()
+        self._reported = alerts
+        self._believe(_REACHABLE)
+
+    @callback
+    def review_doubts(self) -> None:
+        if self.doubted:
+            self._believe(self._known.outage)
 
     @callback
     def report_outage(self, cause: str) -> None:
@@ -86,6 +95,18 @@ class Alerts:
         elif alert.snoozed_until or (alert.on and minutes):
             until = dt_util.utcnow() + timedelta(minutes=minutes) if minutes else None
             self._known.outage = replace(_REACHABLE, snoozed_until=until)
+            self._update()
+
+    def _believe(self, outage: Alert) -> None:
+        shown = {alert.occurrence for alert in self._known.engines}
+        news = (alert for alert in self._reported if alert.on and alert.occurrence not in shown)
+        doubted = {alert.id for alert in news if self.doubts.applies_to(alert)}
+        engines = [
+            replace(alert, on=False, since=None, reason=None) if alert.id in doubted else alert
+            for alert in self._reported
+        ]
+        if (engines, outage, doubted) != (self._known.engines, self._known.outage, self.doubted):
+            self._known.engines, self._known.outage, self.doubted = engines, outage, doubted
             self._update()
 
     def _gathered(self) -> dict[str, Alert]:

@@ -39,7 +39,7 @@ def async_add_alerts(hass: HomeAssistant, entry: HomeEntry, async_add_entities: 
 
 
 class AlertSensor(HomeEntity, BinarySensorEntity):
-    """Without the engine, one that was on stays on, and one that was off is unavailable."""
+    """Without the engine, one that was on stays on, and one that was off is unavailable. So is one in doubt."""
 
     _attr_device_class = BinarySensorDeviceClass.PROBLEM
     _attr_translation_key = "alert"
@@ -64,8 +64,10 @@ class AlertSensor(HomeEntity, BinarySensorEntity):
     @property
     @override
     def available(self) -> bool:
-        alert = self.coordinator.alerts.by_id.get(self._first_seen.id)
-        return alert is not None and (super().available or alert.on or alert.id == UNREACHABLE)
+        alerts = self.coordinator.alerts
+        if not (alert := alerts.by_id.get(self._first_seen.id)) or alert.id in alerts.doubted:
+            return False
+        return super().available or alert.on or alert.id == UNREACHABLE
 
     @property
     @override

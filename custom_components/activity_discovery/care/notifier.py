@@ -25,7 +25,6 @@ from .upkeep import async_keep_up
 
 LOOK_EVERY = timedelta(seconds=10)
 PATIENCE = timedelta(minutes=3)  # For an engine that is only restarting.
-_SETTLING = timedelta(seconds=10)  # The engine takes every entity for lost until it has their states again.
 _KEEP_CLOSED = timedelta(days=1)  # For an ending that could not be delivered.
 
 
@@ -67,6 +66,7 @@ class Notifier:
         self._look()
 
     async def _async_tick(self, _: datetime) -> None:
+        self._alerts.review_doubts()
         self._look()
         with suppress(EngineError):
             await self._async_summarise(plan_of(self._entry), dt_util.as_local(dt_util.utcnow()))
@@ -95,7 +95,7 @@ class Notifier:
         on = {self._tag(alert.occurrence): alert for alert in self._alerts.by_id.values() if alert.on}
         for tag, alert in on.items():
             since = min(alert.since or now, now)
-            if tag not in cases and now < self._trusted_from(alert.id, since):
+            if alert.id == UNREACHABLE and tag not in cases and now < max(since, self._started) + PATIENCE:
                 continue
             title = alert_title(self._hass, self._entry, alert)
             case = cases.setdefault(tag, Case(alert, title, since, was_snoozed=alert.id in self._saved.snoozed))
@@ -110,12 +110,6 @@ class Notifier:
                 del cases[tag]
         alerts = self._alerts.by_id.values()
         self._saved.snoozed = [one.id for one in alerts if one.snoozed_until and one.id in self._saved.snoozed]
-
-    def _trusted_from(self, alert_id: str, since: datetime) -> datetime:
-        if alert_id == UNREACHABLE:
-            return max(since, self._started) + PATIENCE
-        connected = self._coordinator.connected_at
-        return since if since > connected else max(connected, self._started) + _SETTLING
 
     def _ending(self, alert_id: str, now: datetime) -> str:
         if not (alert := self._alerts.by_id.get(alert_id)):
