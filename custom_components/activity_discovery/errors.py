@@ -13,7 +13,7 @@ class EngineError(HomeAssistantError):
     key: ClassVar[str]
 
     def __init__(self, detail: str = "") -> None:
-        self.placeholders = {"detail": detail}
+        self.detail, self.placeholders = detail, {"detail": detail}
         super().__init__(
             translation_domain=DOMAIN, translation_key=self.key, translation_placeholders=self.placeholders
         )

@@ -23,6 +23,7 @@ from .errors import EngineError
 from .forms import checkboxes, dropdown, radio_buttons
 from .inputs import describe_input, is_private, own_entities, suggested_inputs
 from .models import TIERS, RoomSetting, Settings
+from .texts import unmarked
 
 PRESETS = {"coarse": 0.4, "balanced": 0.3, "fine": 0.2}
 CUSTOM = "custom"
@@ -173,7 +174,7 @@ class SettingsFlow(ConfigEntryBaseFlow):
     def _learned_from(self) -> str:
         """Each room, with its number of sensors."""
         counts = Counter(one["room"] for one in (*self._saved["entities"], *self._saved["devices"]))
-        return ", ".join(f"{room['name']} ({counts[room['id']]})" for room in self._saved["rooms"]) or "-"
+        return ", ".join(f"{unmarked(room['name'])} ({counts[room['id']]})" for room in self._saved["rooms"]) or "-"
 
     def _add_inputs(self, room_id: str, entity_ids: list[str]) -> None:
         saved = {entity["id"]: entity for entity in self._saved["entities"]}
@@ -202,4 +203,4 @@ class SettingsFlow(ConfigEntryBaseFlow):
         return self._form(step, fields, error.key, entered, **error.placeholders)
 
     def _abort_for(self, error: EngineError) -> ConfigFlowResult:
-        return self.async_abort(reason=error.key, description_placeholders=error.placeholders)
+        return self.async_abort(reason=error.key, description_placeholders={"detail": unmarked(error.detail)})

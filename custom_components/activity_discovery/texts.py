@@ -38,3 +38,8 @@ def say_duration(hass: HomeAssistant, duration: timedelta) -> str:
 def unmarked(text: str) -> str:
     """For the sidebar and forms, which read Markdown."""
     return re.sub(r"([\\`*_\[\]<>#~|&])", r"\\\1", text).replace("\n", "  \n")
+
+
+def as_code(text: str) -> str:
+    """For Markdown, so that a model's words cannot become a link or a picture."""
+    return f"`{' '.join(text.replace('`', ' ').split())}`"

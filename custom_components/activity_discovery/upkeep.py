@@ -16,6 +16,7 @@ from homeassistant.helpers.debounce import Debouncer
 from .const import DOMAIN, LOGGER
 from .inputs import LONGEST_TEXT, describe_input, is_private, own_entities, suggested_inputs
 from .models import EntitySetting, RoomSetting, Settings
+from .texts import unmarked
 
 SETTLE_SECONDS = 2.0
 _CHANGES = er.EVENT_ENTITY_REGISTRY_UPDATED, dr.EVENT_DEVICE_REGISTRY_UPDATED, ar.EVENT_AREA_REGISTRY_UPDATED
@@ -118,5 +119,5 @@ class Upkeep:
             is_fixable=False,
             severity=ir.IssueSeverity.WARNING,
             translation_key="input_moved",
-            translation_placeholders={"entity_id": entity["id"], "area": area.name},
+            translation_placeholders={"entity_id": entity["id"], "area": unmarked(area.name)},
         )

@@ -97,6 +97,10 @@ async def test_the_options_show_what_is_learned_from_and_turn_the_phones_questio
     hass.services.async_register("notify", "mobile_app_phone", lambda call: None)
     menu = await hass.config_entries.options.async_init(entry.entry_id)
     assert menu["description_placeholders"] == {"rooms": "Kitchen (3)"}
+    ar.async_get(hass).async_update("kitchen", name="*Kitchen*")
+    await hass.config_entries.async_reload(entry.entry_id)
+    menu = await hass.config_entries.options.async_init(entry.entry_id)
+    assert menu["description_placeholders"] == {"rooms": r"\*Kitchen\* (3)"}
 
     flow = await options_flow(hass, entry, "questions")
     assert list(flow.choices("phone")) == ["notify.mobile_app_phone"]

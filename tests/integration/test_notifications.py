@@ -193,3 +193,16 @@ async def test_the_test_button_reaches_every_kind_of_target_and_names_those_it_c
     assert (await eventually(issue, "a repair")).translation_placeholders == {"targets": "notify.mobile_app_old"}
     family.plan(entry, caregiver=[NEAR])
     await eventually(lambda: not issue(), "the repair to go")
+
+
+async def test_a_services_token_stays_out_of_the_log(hass, lose_engine, caplog):
+    async def fail(_):
+        raise OSError("Cannot post to https://chat.invalid/bot-hunter2/send")
+
+    hass.services.async_register("notify", "chat", fail)
+    await lose_engine(caregiver=["notify.chat"])
+    with pytest.raises(HomeAssistantError, match="did not reach"):
+        await press(hass, TEST)
+
+    assert "Could not notify notify.chat: OSError" in caplog.text
+    assert "hunter2" not in caplog.text

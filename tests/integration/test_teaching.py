@@ -13,7 +13,7 @@ from PIL import Image
 from custom_components.activity_discovery.const import DOMAIN
 from custom_components.activity_discovery.coordinator import client_for
 from custom_components.activity_discovery.diagnostics import async_get_config_entry_diagnostics
-from custom_components.activity_discovery.teaching.reminders import as_code
+from custom_components.activity_discovery.texts import as_code
 from tests.engine.model_server import SEEN, colour_name, completion, images_in, model_server, prompt_in, refusal
 from tests.integration.cameras import (  # noqa: F401
     PlayingCamera,

@@ -69,8 +69,10 @@ async def _async_attempt(target: str, sending: Awaitable[None]) -> bool:
     try:
         async with asyncio.timeout(TIMEOUT):
             await sending
-    except Exception as error:  # Other integrations raise what they like.
-        LOGGER.warning("Could not notify %s: %r", target, error)
+    except Exception as error:
+        # Other integrations raise what they like, and an HTTP error's text holds its URL, with any token in it.
+        cause = error if isinstance(error, HomeAssistantError) else type(error).__name__
+        LOGGER.warning("Could not notify %s: %s", target, cause)
         return False
     return True
 

@@ -20,8 +20,8 @@ from homeassistant.helpers.selector import (
 
 from ..errors import EngineError
 from ..settings_flow import SettingsFlow, UserInput
+from ..texts import as_code
 from .client import TeachingClient
-from .reminders import as_code
 
 _CAMERA = EntitySelector(EntitySelectorConfig(domain=Platform.CAMERA))
 _CONSENTS = ("send_clips_unasked", "send_summaries")

@@ -6,13 +6,8 @@ from homeassistant.helpers import issue_registry as ir
 
 from ..const import DOMAIN
 from ..coordinator import HomeCoordinator
-from ..texts import say
+from ..texts import as_code, say
 from .models import Teaching
-
-
-def as_code(text: str) -> str:
-    """For Markdown, so that a model's words cannot become a link or a picture."""
-    return f"`{' '.join(text.replace('`', ' ').split())}`"
 
 
 @callback
