@@ -16,7 +16,7 @@ from .errors import EngineError
 from .inputs import is_private, sounds_private
 from .memory import Memory
 from .models import UNFAMILIAR, Room
-from .texts import say
+from .texts import say, say_activity
 
 OPTION = "questions"
 MOST_A_DAY = 5
@@ -70,7 +70,8 @@ class Asker:
         self._asked = [*self._asked[-MOST_A_DAY:], dt_util.now().timestamp()]
         self._memory.save()
         buttons = {
-            json.dumps([room, card["start"], card["end"], name]): name for name in card["suggestions"][:_BUTTONS]
+            json.dumps([room, card["start"], card["end"], name]): say_activity(self._hass, name)
+            for name in card["suggestions"][:_BUTTONS]
         }
         await async_send(self._hass, target, Notice(self._tag, say(self._hass, "what_now"), card["summary"], buttons))
 

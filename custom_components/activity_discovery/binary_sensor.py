@@ -70,7 +70,7 @@ class ActivityUnderWay(SensedNode[Activity]):
     @property
     @override
     def name(self) -> str:
-        return self.node.name
+        return self.node_name
 
     @property
     @override

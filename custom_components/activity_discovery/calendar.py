@@ -13,6 +13,7 @@ from .coordinator import HomeCoordinator, HomeEntry
 from .entity import RoomEntity, async_add_as_discovered
 from .episodes import async_episodes
 from .models import Episode, Room
+from .texts import say_activity
 
 PARALLEL_UPDATES = 0
 
@@ -39,14 +40,15 @@ class EpisodeCalendar(RoomEntity, CalendarEntity):
         if not (name := self.room.name_of(self._activity)):
             return None
         steps = (dt_util.utcnow() - self._since) // _LOOK_AHEAD + 1
-        return CalendarEvent(self._since, self._since + steps * _LOOK_AHEAD, name)
+        return CalendarEvent(self._since, self._since + steps * _LOOK_AHEAD, say_activity(self.hass, name))
 
     @override
     async def async_get_events(
         self, hass: HomeAssistant, start_date: datetime, end_date: datetime
     ) -> list[CalendarEvent]:
         episodes = await async_episodes(self.coordinator.client, self.room.id, start_date, end_date)
-        return [event for event in map(_event_of, episodes) if event.end_datetime_local > start_date]
+        events = (_event_of(hass, episode) for episode in episodes)
+        return [event for event in events if event.end_datetime_local > start_date]
 
     @callback
     @override
@@ -60,7 +62,7 @@ class EpisodeCalendar(RoomEntity, CalendarEntity):
         return self.available, self.room.name_of(self._activity), self.room.now.on
 
 
-def _event_of(episode: Episode) -> CalendarEvent:
+def _event_of(hass: HomeAssistant, episode: Episode) -> CalendarEvent:
     start = datetime.fromisoformat(episode.start)
     end = datetime.fromisoformat(episode.end) if episode.end else max(start, dt_util.utcnow())
-    return CalendarEvent(start, end, episode.activity, location=episode.zone, uid=episode.id)
+    return CalendarEvent(start, end, say_activity(hass, episode.activity), location=episode.zone, uid=episode.id)

@@ -13,7 +13,8 @@ from homeassistant.util import slugify
 
 from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
-from .models import Node, Room
+from .models import Activity, Node, Room
+from .texts import say_activity
 
 
 class HomeEntity(CoordinatorEntity[HomeCoordinator]):
@@ -82,12 +83,17 @@ class NodeEntity[T: Node](RoomEntity):
     def __init__(self, coordinator: HomeCoordinator, room: Room, node: T, key: str, label: str) -> None:
         super().__init__(coordinator, room, key, label)
         self._first_node = node
-        self._attr_translation_placeholders = {"name": node.name}
+        self._attr_translation_placeholders = {"name": self.node_name}
 
     @property
     def node(self) -> T:
         node = self.room.node(self._first_node.id)
         return node if isinstance(node, type(self._first_node)) else self._first_node
+
+    @property
+    def node_name(self) -> str:
+        node = self.node
+        return say_activity(self.coordinator.hass, node.name) if isinstance(node, Activity) else node.name
 
     @property
     @override
@@ -97,7 +103,7 @@ class NodeEntity[T: Node](RoomEntity):
     @callback
     @override
     def _handle_coordinator_update(self) -> None:
-        if (placeholders := {"name": self.node.name}) != self.translation_placeholders:
+        if (placeholders := {"name": self.node_name}) != self.translation_placeholders:
             self._attr_translation_placeholders = placeholders
             vars(self).pop("name", None)  # The translated name is cached.
         super()._handle_coordinator_update()

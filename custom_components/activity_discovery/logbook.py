@@ -11,7 +11,7 @@ from homeassistant.core import Event, HomeAssistant, callback
 from .care.journal import ALERT_EVENT
 from .const import DOMAIN
 from .event import EPISODE_EVENT
-from .texts import say, say_duration
+from .texts import say, say_activity, say_duration
 
 
 @callback
@@ -22,7 +22,7 @@ def async_describe_events(
     def describe_episode(event: Event) -> dict[str, Any]:
         start, end = (datetime.fromisoformat(event.data[edge]) for edge in ("start", "end"))
         message = say(hass, "log_episode", duration=say_duration(hass, end - start))
-        return _entry(event, event.data["activity"], message)
+        return _entry(event, say_activity(hass, event.data["activity"]), message)
 
     @callback
     def describe_alert(event: Event) -> dict[str, Any]:

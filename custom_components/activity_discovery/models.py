@@ -8,7 +8,7 @@ from .teaching.models import Teaching
 
 TIERS = ("existing", "ambient", "wearable", "advanced")
 
-IDLE, UNFAMILIAR, EMPTY, OFFLINE = "idle", "unfamiliar", "empty", "offline"
+STATUSES = IDLE, UNFAMILIAR, EMPTY, OFFLINE = "idle", "unfamiliar", "empty", "offline"
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from .care.day import LastSignOfLife
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity, RoomEntity, async_add_as_discovered
 from .episodes import DayTotals
-from .models import EMPTY, IDLE, OFFLINE, UNFAMILIAR, Room
+from .models import STATUSES, Room
 from .teaching.entities import async_add_counts
 from .totals import LastSeen, TimeToday
 
@@ -66,7 +66,7 @@ class CurrentActivity(RoomEntity, SensorEntity):
     @override
     def options(self) -> list[str]:
         names = sorted(activity.name for activity in self.room.activities if activity.current)
-        return list(dict.fromkeys([*names, IDLE, UNFAMILIAR, EMPTY, OFFLINE, self.native_value]))
+        return list(dict.fromkeys([*names, *STATUSES, self.native_value]))
 
     @property
     @override

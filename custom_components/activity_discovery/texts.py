@@ -8,6 +8,7 @@ from homeassistant.helpers.translation import async_get_cached_translations, asy
 from homeassistant.util import dt as dt_util
 
 from .const import DOMAIN
+from .models import STATUSES
 
 _CATEGORY = "common"
 
@@ -19,8 +20,12 @@ async def async_load_texts(hass: HomeAssistant) -> None:
 
 def say(hass: HomeAssistant, key: str, /, **values: object) -> str:
     """The text with this key, or nothing if there is none."""
-    texts = async_get_cached_translations(hass, hass.config.language, _CATEGORY, DOMAIN)
-    return texts.get(f"component.{DOMAIN}.{_CATEGORY}.{key}", "").format_map(values)
+    return _text(hass, _CATEGORY, key).format_map(values)
+
+
+def say_activity(hass: HomeAssistant, name: str) -> str:
+    """A sound goes by its key, such as `frying_food`, until it is renamed. Any other name stays as typed."""
+    return name if name in STATUSES else _text(hass, "entity", f"sensor.activity.state.{name}") or name
 
 
 def say_time(hass: HomeAssistant, time: datetime) -> str:
@@ -43,3 +48,8 @@ def unmarked(text: str) -> str:
 def as_code(text: str) -> str:
     """For Markdown, so that a model's words cannot become a link or a picture."""
     return f"`{' '.join(text.replace('`', ' ').split())}`"
+
+
+def _text(hass: HomeAssistant, category: str, key: str) -> str:
+    texts = async_get_cached_translations(hass, hass.config.language, category, DOMAIN)
+    return texts.get(f"component.{DOMAIN}.{category}.{key}", "")

@@ -40,9 +40,10 @@ async def test_sounds_become_entities_once_heard_and_the_switch_stops_them(hass,
     assert not hass.states.get("binary_sensor.kitchen_frying_food")
 
     async with new_engine.fed_by("play", record(tmp_path / "dinner", FRYING, MUSIC)):
-        await wait_for_state(hass, "binary_sensor.kitchen_frying_food", "on")
+        await wait_for_state(hass, "binary_sensor.kitchen_frying_food", "on", friendly_name="Kitchen Frying food")
         await wait_for_state(hass, "binary_sensor.kitchen_music", "on")
         await wait_for_state(hass, "sensor.kitchen_activity", "frying_food")
+        await wait_for_state(hass, "calendar.kitchen_episodes", "on", message="Frying food")
         assert not hass.states.get("binary_sensor.kitchen_vacuuming")
 
         await hass.services.async_call("switch", "turn_off", {"entity_id": SWITCH}, blocking=True)

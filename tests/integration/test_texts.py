@@ -13,6 +13,7 @@ from pytest_homeassistant_custom_component.common import async_mock_service
 
 from custom_components.activity_discovery import errors
 from custom_components.activity_discovery.const import DOMAIN
+from custom_components.activity_discovery.models import STATUSES
 
 ROOT = Path(__file__).parents[2]
 INTEGRATION = ROOT / "custom_components" / DOMAIN
@@ -35,6 +36,13 @@ def test_every_error_has_a_text_wherever_it_can_appear():
     assert keys <= TEXTS["exceptions"].keys() & TEXTS["config"]["abort"].keys()
     for texts in (TEXTS["config"]["error"], TEXTS["options"]["error"], TEXTS["options"]["abort"]):
         assert keys - {errors.OtherHomeError.key} <= texts.keys()
+
+
+def test_every_sound_in_the_manual_has_a_name_and_an_icon():
+    sounds = set(re.findall(r"^\| `(\w+)` \|.* s \|$", (ROOT / "docs/sound.md").read_text(), re.MULTILINE))
+
+    for table in (TEXTS, ICONS):
+        assert table["entity"]["sensor"]["activity"]["state"].keys() == sounds | set(STATUSES)
 
 
 def test_steps_that_both_flows_have_read_the_same():
