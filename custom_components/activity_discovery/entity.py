@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import ClassVar, override
 
 from homeassistant.const import Platform
-from homeassistant.core import callback
+from homeassistant.core import Event, callback
 from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.device_registry import DeviceInfo
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.update_coordinator import CoordinatorEntity
@@ -117,7 +118,7 @@ def async_add_as_discovered(
 ) -> None:
     """Add each room's entities now, and any further ones that a later snapshot brings."""
     coordinator = entry.runtime_data
-    added: set[str | None] = set()
+    added: dict[str | None, RoomEntity] = {}
     snapshot = None
 
     @callback
@@ -128,8 +129,16 @@ def async_add_as_discovered(
         snapshot = coordinator.data
         entities = (entity for room in snapshot.rooms for entity in entities_of(coordinator, room))
         if new := [entity for entity in entities if entity.unique_id not in added]:
-            added.update(entity.unique_id for entity in new)
+            added.update({entity.unique_id: entity for entity in new})
             async_add_entities(new)
+
+    @callback
+    def forget_deleted(event: Event[er.EventEntityRegistryUpdatedData]) -> None:
+        """So that a room which was deleted gets its entities again if it comes back."""
+        if event.data["action"] == "remove":
+            for key in [key for key, entity in added.items() if entity.entity_id == event.data["entity_id"]]:
+                del added[key]
 
     add_new()
     entry.async_on_unload(coordinator.async_add_listener(add_new))
+    entry.async_on_unload(coordinator.hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, forget_deleted))

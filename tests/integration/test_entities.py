@@ -86,7 +86,7 @@ async def test_changing_granularity_writes_no_other_state(hass, entry):
     assert not rewritten
 
 
-async def test_only_a_room_that_the_engine_has_dropped_can_be_deleted(hass, entry):
+async def test_only_a_room_that_the_engine_has_dropped_can_be_deleted_and_it_can_come_back(hass, entry):
     client = entry.runtime_data.client
     rooms = (await client.settings())["rooms"]
     await client.change_settings({"rooms": [*rooms, {"id": "hall", "name": "Hall"}]})
@@ -100,6 +100,12 @@ async def test_only_a_room_that_the_engine_has_dropped_can_be_deleted(hass, entr
         GRANULARITY: False,
     }.items():
         assert await async_remove_config_entry_device(hass, entry, device_of(hass, entity_id)) is deletable
+
+    dr.async_get(hass).async_remove_device(device_of(hass, "sensor.hall_activity").id)
+    await hass.async_block_till_done()
+    assert hass.states.get("sensor.hall_activity") is None
+    await client.change_settings({"rooms": [*rooms, {"id": "hall", "name": "Hall"}]})
+    await wait_for_state(hass, "sensor.hall_activity", "offline")
 
 
 async def test_diagnostics_hold_no_secrets(hass, entry, relay):
