@@ -8,7 +8,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.typing import ConfigType
 
-from .asker import Asker
+from .asking.asker import Asker
 from .blueprint_copies import async_copy_blueprints
 from .care.actions import async_setup_care_actions
 from .care.notifier import Notifier

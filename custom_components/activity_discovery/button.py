@@ -6,7 +6,7 @@ from homeassistant.components.button import ButtonEntity
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .care.upkeep import async_send_test
+from .care.lifeline import async_send_test
 from .coordinator import HomeEntry
 from .entity import HomeEntity
 

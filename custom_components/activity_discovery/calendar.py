@@ -11,7 +11,7 @@ from homeassistant.util import dt as dt_util
 
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import RoomEntity, async_add_as_discovered
-from .episodes import async_episodes
+from .episodes.client import async_episodes
 from .models import Episode, Room
 from .texts import say_activity
 

@@ -14,22 +14,23 @@ from homeassistant.config_entries import (
 )
 from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN, CONF_URL
 from homeassistant.core import callback
-from homeassistant.helpers.selector import TextSelector, TextSelectorConfig, TextSelectorType
+from homeassistant.helpers.selector import TextSelector
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
+from .asking.flow import QuestionsFlow
 from .care.flow import CareFlow
 from .const import DOMAIN, TITLE
 from .coordinator import client_for
 from .errors import EngineError, OtherHomeError
-from .questions_flow import QuestionsFlow
-from .settings_flow import UserInput
+from .flows.base import UserInput
+from .flows.forms import SECRET
+from .flows.settings import SettingsFlow
 from .teaching.flow import TeachingFlow
 
 DEFAULT_PORT = 8099
 
-_SECRET = TextSelector(TextSelectorConfig(type=TextSelectorType.PASSWORD))
 _ADDRESS: dict[probatio.Marker, TextSelector] = {probatio.Required(CONF_URL): TextSelector()}
-_TOKEN = {probatio.Required(CONF_TOKEN): _SECRET}
+_TOKEN = {probatio.Required(CONF_TOKEN): SECRET}
 
 
 def _tidy(connection: Mapping[str, str]) -> dict[str, str]:
@@ -40,7 +41,7 @@ def _tidy(connection: Mapping[str, str]) -> dict[str, str]:
     return {CONF_URL: url, CONF_TOKEN: connection[CONF_TOKEN].strip()}
 
 
-class ActivityDiscoveryConfigFlow(CareFlow, TeachingFlow, ConfigFlow, domain=DOMAIN):
+class ActivityDiscoveryConfigFlow(SettingsFlow, CareFlow, TeachingFlow, ConfigFlow, domain=DOMAIN):
     _connection: dict[str, str]
 
     @staticmethod
@@ -87,7 +88,7 @@ class ActivityDiscoveryConfigFlow(CareFlow, TeachingFlow, ConfigFlow, domain=DOM
         return await self._async_reconnect("reauth_confirm", self._get_reauth_entry(), _TOKEN, user_input)
 
     async def async_step_reconfigure(self, user_input: UserInput = None) -> ConfigFlowResult:
-        fields = _ADDRESS | {probatio.Optional(CONF_TOKEN): _SECRET}
+        fields = _ADDRESS | {probatio.Optional(CONF_TOKEN): SECRET}
         return await self._async_reconnect("reconfigure", self._get_reconfigure_entry(), fields, user_input)
 
     async def _async_reconnect(
@@ -124,7 +125,7 @@ class ActivityDiscoveryConfigFlow(CareFlow, TeachingFlow, ConfigFlow, domain=DOM
         return self.async_create_entry(title=TITLE, data=self._connection, options=self._options)
 
 
-class ActivityDiscoveryOptionsFlow(CareFlow, QuestionsFlow, TeachingFlow, OptionsFlow):
+class ActivityDiscoveryOptionsFlow(SettingsFlow, CareFlow, QuestionsFlow, TeachingFlow, OptionsFlow):
     """The engine owns the settings, so the entry's options hold only whom to notify, and nothing reloads."""
 
     async def async_step_init(self, user_input: UserInput = None) -> ConfigFlowResult:
@@ -142,5 +143,5 @@ class ActivityDiscoveryOptionsFlow(CareFlow, QuestionsFlow, TeachingFlow, Option
     async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
         settings = await self._client.change_settings(changes)
         if self.config_entry.state is ConfigEntryState.LOADED:
-            self.config_entry.runtime_data.forward_inputs(settings)
+            self.config_entry.runtime_data.inputs.forward(settings)
         return self.async_create_entry(data=self._options)

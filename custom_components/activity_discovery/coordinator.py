@@ -2,11 +2,10 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import override
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import CONF_TOKEN, CONF_URL, EVENT_CORE_CONFIG_UPDATE
+from homeassistant.const import CONF_TOKEN, CONF_URL
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ConfigEntryAuthFailed
 from homeassistant.helpers import device_registry as dr
@@ -22,9 +21,9 @@ from .care.models import CareChange
 from .client import EngineClient, Stream
 from .const import DOMAIN, LOGGER, TITLE
 from .errors import EngineError, OtherHomeError, VersionError, WrongTokenError
-from .forwarder import Forwarder
-from .models import Episode, Info, Message, RoomChange, Settings, Snapshot
-from .upkeep import Upkeep
+from .inputs.supply import Supply
+from .issues import async_raise_issue
+from .models import Episode, Info, Message, RoomChange, Snapshot
 
 type HomeEntry = ConfigEntry[HomeCoordinator]
 
@@ -48,12 +47,11 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         self.client = client_for(hass, entry.data)
         self.care = CareClient(self.client)
         self.alerts = Alerts(hass, entry, self.care, self.async_update_listeners)
+        self.inputs = Supply(hass, entry, self.client)
         self.info = Info(home=str(entry.unique_id), version="", protocols=[])
         self.data = Snapshot(granularity=0, questions=0, rooms=[])
-        self.settings: Settings | None = None
         self.episodes = SignalType[Episode](f"{DOMAIN} episodes {entry.entry_id}")
         self._stream: Stream | None = None
-        self._forwarder, self._upkeep = Forwarder(hass, entry, self.client), Upkeep(hass)
         self._grace_ends = 0.0
 
     @property
@@ -64,21 +62,12 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         """Goes ahead without the engine, since its absence is an alert that somebody must give."""
         self._register_engine()
         await self.alerts.async_load()
-        await self._forwarder.echoes.async_start()
+        await self.inputs.async_start()
         await self.async_refresh()
-        self._upkeep.listen(self.config_entry, self._async_catch_up)
-        self.config_entry.async_on_unload(self.hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, self._async_catch_up))
 
     def identifier(self, *parts: str) -> str:
         """What identifies an entity or device to Home Assistant, for as long as the engine's data lasts."""
         return "_".join((self.info.home, *parts))
-
-    @callback
-    def forward_inputs(self, settings: Settings) -> None:
-        """Send the states of the entities in these settings, in place of any others."""
-        self.settings = settings
-        if self._stream:
-            self._forwarder.forward(self._stream, settings)
 
     async def async_stay_connected(self) -> None:
         """Follow the stream, and reconnect whenever it ends. A refused token is not tried again."""
@@ -107,7 +96,7 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         except EngineError as error:
             await self._async_disconnect()
             if isinstance(error, VersionError):
-                self._ask_for_update(error)
+                async_raise_issue(self.hass, self.config_entry.entry_id, error.key, detail=error.detail)
             if self.hass.loop.time() < self._grace_ends:
                 return self.data
             raise UpdateFailed(
@@ -131,35 +120,17 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
             raise OtherHomeError
         self.info = info
         dr.async_get(self.hass).async_update_device(self.engine_device.id, sw_version=info.version)
-        settings = await self._async_settings()
+        settings = await self.inputs.async_settings()
         self._stream = await self.client.stream()
-        self.forward_inputs(settings)
+        self.inputs.connect(self._stream, settings)
         snapshot = await self._stream.snapshot()
         self.alerts.doubts.note_connection(snapshot.care.alerts)
         return snapshot
-
-    async def _async_settings(self) -> Settings:
-        """The engine's, once it has the home's clock, language and latest names."""
-        settings = await self.client.settings()
-        if changes := self._upkeep.changes(settings):
-            try:
-                return await self.client.change_settings(changes)
-            except EngineError as error:  # A full disk or an unknown time zone must not stop the alerts.
-                LOGGER.warning("Could not update the engine's settings: %s", error)
-        return settings
-
-    async def _async_catch_up(self, _: object = None) -> None:
-        """Settings may be changed from either side, or in the engine's panel. Reconnecting catches up too."""
-        if self._stream:
-            with suppress(EngineError):
-                self.forward_inputs(await self._async_settings())
 
     async def _async_follow(self, stream: Stream) -> None:
         try:
             async for message in stream:
                 self._apply(message)
-                if isinstance(message, Snapshot):
-                    self.config_entry.async_create_background_task(self.hass, self._async_catch_up(), "settings")
         except EngineError as error:
             LOGGER.warning("Connecting again: %s", error)
         self._grace_ends = self.hass.loop.time() + GRACE_SECONDS
@@ -167,7 +138,7 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
 
     async def _async_disconnect(self) -> None:
         stream, self._stream = self._stream, None
-        self._forwarder.stop()
+        self.inputs.disconnect()
         if stream:
             await stream.close()
 
@@ -177,6 +148,7 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
             case Snapshot():
                 self.async_set_updated_data(message)
                 self.alerts.follow(message.care.alerts)
+                self.config_entry.async_create_background_task(self.hass, self.inputs.async_catch_up(), "settings")
             case CareChange():
                 self.data.care = message.care
                 self.alerts.follow(message.care.alerts)
@@ -194,16 +166,4 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
             identifiers={(DOMAIN, self.identifier())},
             entry_type=dr.DeviceEntryType.SERVICE,
             name=TITLE,
-        )
-
-    @callback
-    def _ask_for_update(self, error: VersionError) -> None:
-        ir.async_create_issue(
-            self.hass,
-            DOMAIN,
-            self.config_entry.entry_id,
-            is_fixable=False,
-            severity=ir.IssueSeverity.ERROR,
-            translation_key=error.key,
-            translation_placeholders=error.placeholders,
         )

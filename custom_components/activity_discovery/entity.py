@@ -14,7 +14,7 @@ from homeassistant.util import slugify
 
 from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
-from .models import Activity, Node, Room
+from .models import Activity, Node, Room, Snapshot
 from .texts import say_activity
 
 
@@ -142,3 +142,19 @@ def async_add_as_discovered(
     add_new()
     entry.async_on_unload(coordinator.async_add_listener(add_new))
     entry.async_on_unload(coordinator.hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, forget_deleted))
+
+
+@callback
+def async_add_when(
+    exists: Callable[[Snapshot], bool], entity: HomeEntity, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    """Homes that do not use a feature are spared its entities."""
+    coordinator, absent = entity.coordinator, [entity]
+
+    @callback
+    def add() -> None:
+        if absent and exists(coordinator.data):
+            async_add_entities([absent.pop()])
+
+    add()
+    coordinator.config_entry.async_on_unload(coordinator.async_add_listener(add))

@@ -12,10 +12,10 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .care.day import LastSignOfLife
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity, RoomEntity, async_add_as_discovered
-from .episodes import DayTotals
+from .episodes.client import DayTotals
+from .episodes.totals import LastSeen, TimeToday
 from .models import STATUSES, Room
 from .teaching.entities import async_add_counts
-from .totals import LastSeen, TimeToday
 
 PARALLEL_UPDATES = 0
 SCAN_INTERVAL = timedelta(minutes=1)

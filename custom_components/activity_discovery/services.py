@@ -22,8 +22,8 @@ def _with_offset(time: datetime) -> str:
 
 
 _TIME = probatio.All(cv.datetime, _with_offset)
-_ENGINE: dict[probatio.Marker, Any] = {probatio.Optional(ATTR_CONFIG_ENTRY_ID): cv.string}
-_ANSWER = _ENGINE | {probatio.Required("room"): cv.string, probatio.Optional("zone"): cv.string}
+ENGINE_FIELD: dict[probatio.Marker, Any] = {probatio.Optional(ATTR_CONFIG_ENTRY_ID): cv.string}
+_ANSWER = ENGINE_FIELD | {probatio.Required("room"): cv.string, probatio.Optional("zone"): cv.string}
 _NODE: dict[probatio.Marker, Any] = {probatio.Required(ATTR_ENTITY_ID): cv.entity_id_or_uuid}
 
 
@@ -33,7 +33,7 @@ def async_setup_services(hass: HomeAssistant) -> None:
         DOMAIN,
         "get_questions",
         _get_questions,
-        probatio.Schema(_ENGINE | {probatio.Optional("count", default=5): cv.positive_int}),
+        probatio.Schema(ENGINE_FIELD | {probatio.Optional("count", default=5): cv.positive_int}),
         SupportsResponse.ONLY,
     )
     span = {probatio.Required("start"): _TIME, probatio.Required("end"): _TIME}
@@ -47,15 +47,15 @@ def async_setup_services(hass: HomeAssistant) -> None:
 
 
 async def _get_questions(call: ServiceCall) -> ServiceResponse:
-    return {"questions": await _engine_of(call).client.questions(call.data["count"])}
+    return {"questions": await engine_of(call).client.questions(call.data["count"])}
 
 
 async def _answer(call: ServiceCall) -> None:
-    await _engine_of(call).client.answer(_answer_in(call))
+    await engine_of(call).client.answer(_answer_in(call))
 
 
 async def _answer_now(call: ServiceCall) -> None:
-    await _engine_of(call).client.answer_now(_answer_in(call))
+    await engine_of(call).client.answer_now(_answer_in(call))
 
 
 async def _rename(call: ServiceCall) -> None:
@@ -73,7 +73,7 @@ def _answer_in(call: ServiceCall) -> dict[str, str]:
     return {field: value for field, value in call.data.items() if field != ATTR_CONFIG_ENTRY_ID}
 
 
-def _engine_of(call: ServiceCall) -> HomeCoordinator:
+def engine_of(call: ServiceCall) -> HomeCoordinator:
     return _coordinator(call.hass, call.data.get(ATTR_CONFIG_ENTRY_ID))
 
 

@@ -9,7 +9,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
 from custom_components.activity_discovery import coordinator
-from custom_components.activity_discovery.care import notifier, upkeep
+from custom_components.activity_discovery.care import lifeline, notifier
 from custom_components.activity_discovery.const import DOMAIN
 from scripts.rig.engine import Engine
 from tests.integration.family import LOOK, Clock, Family
@@ -109,7 +109,7 @@ def clock(monkeypatch):
     monkeypatch.setattr(dt_util, "utcnow", clock.now)
     monkeypatch.setattr(dt_util, "now", lambda zone=None: clock.now().astimezone(zone or dt_util.DEFAULT_TIME_ZONE))
     monkeypatch.setattr(notifier, "LOOK_EVERY", LOOK)
-    monkeypatch.setattr(upkeep, "BEAT_EVERY", LOOK)
+    monkeypatch.setattr(lifeline, "BEAT_EVERY", LOOK)
     return clock
 
 

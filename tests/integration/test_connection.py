@@ -9,7 +9,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.activity_discovery import coordinator
 from custom_components.activity_discovery.const import DOMAIN
-from scripts.rig.processes import LOOPBACK, free_port
+from scripts.rig.processes import LOOPBACK, free_port, until
 from tests.integration.helpers import add_entry, eventually, set_states, set_up, wait_for_state
 from tests.integration.kitchen import COOKING
 
@@ -127,8 +127,11 @@ async def test_another_homes_engine_is_not_used(hass, new_engine):
 async def test_the_engine_follows_the_homes_clock_and_language(hass, entry):
     await hass.config.async_update(time_zone="Australia/Lord_Howe", language="de")
 
-    await eventually(lambda: entry.runtime_data.settings["time_zone"] == "Australia/Lord_Howe", "the time zone")
-    assert (await entry.runtime_data.client.settings())["language"] == "de"
+    async def has_followed():
+        settings = await entry.runtime_data.client.settings()
+        return (settings["time_zone"], settings["language"]) == ("Australia/Lord_Howe", "de")
+
+    await until(has_followed, "the time zone and the language")
 
     hass.config.time_zone = "Newer/Than_The_Engine"
     await hass.config_entries.async_reload(entry.entry_id)

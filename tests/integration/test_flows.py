@@ -7,7 +7,7 @@ from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
 from custom_components.activity_discovery.const import DOMAIN
 from custom_components.activity_discovery.coordinator import client_for
-from custom_components.activity_discovery.inputs import is_private
+from custom_components.activity_discovery.inputs.choice import is_private
 from scripts.rig.processes import LOOPBACK, free_port, until
 from tests.integration.helpers import wait_for_state
 from tests.integration.kitchen import HOB, MOTION, TAP

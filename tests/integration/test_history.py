@@ -11,8 +11,8 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.recorder import session_scope
 from pytest_homeassistant_custom_component.components.recorder.common import async_wait_recording_done
 
-from custom_components.activity_discovery import backfill, upkeep
 from custom_components.activity_discovery.coordinator import client_for
+from custom_components.activity_discovery.inputs import backfill, upkeep
 from scripts.rig.processes import until
 from tests.integration.helpers import KITCHEN_SETTINGS, Relay, act, eventually, set_up
 from tests.integration.kitchen import DEVICE_CLASSES, HOB, MOTION, QUIET, TAP

@@ -10,9 +10,10 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.activity_discovery import asker, echoes, upkeep
+from custom_components.activity_discovery.asking import asker
 from custom_components.activity_discovery.const import DOMAIN
-from custom_components.activity_discovery.inputs import meters_of
+from custom_components.activity_discovery.inputs import echoes, upkeep
+from custom_components.activity_discovery.inputs.choice import meters_of
 from scripts.rig.processes import until
 from tests.integration.helpers import eventually, set_states, wait_for_state
 from tests.integration.kitchen import HOB, MOTION, TAP

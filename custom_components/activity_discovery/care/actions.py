@@ -4,13 +4,13 @@ from typing import Any
 
 import probatio
 from homeassistant.components.binary_sensor import BinarySensorDeviceClass
-from homeassistant.const import ATTR_CONFIG_ENTRY_ID, Platform
+from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant, ServiceCall, callback
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.service import async_get_config_entry, async_register_platform_entity_service
+from homeassistant.helpers.service import async_register_platform_entity_service
 
 from ..const import DOMAIN
-from ..coordinator import HomeEntry
+from ..services import ENGINE_FIELD, engine_of
 from .entities import AlertSensor
 
 _MINUTES: dict[Any, Any] = {probatio.Required("minutes"): cv.positive_int}
@@ -28,8 +28,9 @@ def async_setup_care_actions(hass: HomeAssistant) -> None:
             func=handler,
             schema=fields,
         )
-    schema = probatio.Schema(_MINUTES | {probatio.Optional(ATTR_CONFIG_ENTRY_ID): cv.string})
-    hass.services.async_register(DOMAIN, "pause_for_visitor", _pause_for_visitor, schema)
+    hass.services.async_register(
+        DOMAIN, "pause_for_visitor", _pause_for_visitor, probatio.Schema(_MINUTES | ENGINE_FIELD)
+    )
 
 
 async def _acknowledge(sensor: AlertSensor, call: ServiceCall) -> None:
@@ -41,5 +42,4 @@ async def _snooze(sensor: AlertSensor, call: ServiceCall) -> None:
 
 
 async def _pause_for_visitor(call: ServiceCall) -> None:
-    entry: HomeEntry = async_get_config_entry(call.hass, DOMAIN, call.data.get(ATTR_CONFIG_ENTRY_ID))
-    await entry.runtime_data.care.pause_for_visitor(call.data["minutes"])
+    await engine_of(call).care.pause_for_visitor(call.data["minutes"])

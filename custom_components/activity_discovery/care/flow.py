@@ -11,22 +11,22 @@ from homeassistant.helpers.selector import BooleanSelector, EntitySelector, Enti
 
 from ..delivery import SIDEBAR
 from ..errors import EngineError
-from ..forms import checkboxes
-from ..inputs import own_entities
-from ..settings_flow import SettingsFlow, UserInput
+from ..flows.base import PartsFlow, UserInput
+from ..flows.forms import checkboxes
+from ..inputs.choice import own_entities
 from ..texts import async_load_texts, say
 from .client import CareClient, Watched
 from .coverage import async_describe_coverage
 from .forms import Fields, flaw_in, limit_fields, limits_from, plan_fields, sensor_fields
+from .lifeline import async_beat
 from .plan import OPTION, read_plan
-from .upkeep import async_beat
 from .watched import APPLIANCES, PEOPLE, ROLES, candidates, describe, role_of, room_names, shows_people
 
 _BATCH = 500
 _EDITED = ("name", "room")
 
 
-class CareFlow(SettingsFlow):
+class CareFlow(PartsFlow):
     """Parts that start at `roles`, `coverage`, `limits` and `notifications`. `care` offers them during set-up."""
 
     _devices: dict[str, Watched]

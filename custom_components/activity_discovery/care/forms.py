@@ -10,7 +10,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import selector
 
 from ..delivery import is_speaker, targets
-from ..forms import checkboxes
+from ..flows.forms import WEB_ADDRESS, checkboxes
 from .plan import Plan
 
 type Fields = dict[probatio.Marker, Any]
@@ -71,7 +71,7 @@ def plan_fields(hass: HomeAssistant, plan: Plan) -> Fields:
         probatio.Optional("voice"): selector.EntitySelector({"domain": Platform.TTS}),
         **{probatio.Required(name, default=getattr(plan, name)): _amount(name, least) for name, least in waits.items()},
         **{probatio.Optional(name): selector.TimeSelector() for name in ("quiet_from", "quiet_until", "summary_at")},
-        probatio.Optional("heartbeat"): selector.TextSelector({"type": selector.TextSelectorType.URL}),
+        probatio.Optional("heartbeat"): WEB_ADDRESS,
     }
 
 

@@ -18,10 +18,10 @@ from ..memory import Memory
 from ..texts import say, say_time
 from .alerts import UNREACHABLE
 from .escalation import ACKNOWLEDGE, Case, Escalation
+from .lifeline import async_keep_up
 from .models import Alert
 from .names import alert_title
 from .plan import Plan, plan_of
-from .upkeep import async_keep_up
 
 LOOK_EVERY = timedelta(seconds=10)
 PATIENCE = timedelta(minutes=3)  # For an engine that is only restarting.

@@ -8,7 +8,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
 from ..const import DOMAIN
-from ..inputs import describe_input
+from ..inputs.choice import LONGEST_TEXT, PRESENCE, describe_input
 from ..models import Settings
 from .client import Watched
 
@@ -16,9 +16,6 @@ APPLIANCES = ("stove", "fridge", "tap", "appliance")
 PEOPLE = "people"
 ROLES = (*APPLIANCES, "exit", "bed", PEOPLE)
 """The last is the forms' name for no role at all."""
-
-_PRESENCE = {"motion", "occupancy", "presence"}
-_LONGEST_NAME = 255
 
 
 def role_of(sensor: Watched) -> str:
@@ -32,7 +29,7 @@ def describe(hass: HomeAssistant, settings: Settings, entity_id: str) -> Watched
     room = learned_in or (entity and er.async_get_effective_area_id(hass, entity)) or ""
     described = describe_input(hass, entity_id, room)
     return {field: described.get(field) or "" for field in ("id", "room", "device_class", "unit")} | {
-        "name": (state.name if state else entity_id)[:_LONGEST_NAME],
+        "name": (state.name if state else entity_id)[:LONGEST_TEXT],
         "battery": _battery_of(hass, entity) if entity else "",
     }
 
@@ -49,11 +46,11 @@ def candidates(hass: HomeAssistant, settings: Settings) -> list[Watched]:
 
 def room_names(hass: HomeAssistant, sensors: Iterable[Watched]) -> dict[str, str]:
     areas = map(ar.async_get(hass).async_get_area, {sensor["room"] for sensor in sensors})
-    return {area.id: area.name[:_LONGEST_NAME] for area in areas if area}
+    return {area.id: area.name[:LONGEST_TEXT] for area in areas if area}
 
 
 def shows_people(sensor: Watched) -> bool:
-    return bool(sensor["room"]) and sensor["device_class"] in _PRESENCE
+    return bool(sensor["room"]) and sensor["device_class"] in PRESENCE
 
 
 def _battery_of(hass: HomeAssistant, entity: er.RegistryEntry) -> str:

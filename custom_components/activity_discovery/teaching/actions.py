@@ -1,25 +1,22 @@
 """Actions on clips. They decide which pictures leave the home, so they are for administrators."""
 
-from typing import Any
-
 import probatio
-from homeassistant.const import ATTR_CONFIG_ENTRY_ID
 from homeassistant.core import HomeAssistant, ServiceCall, ServiceResponse, SupportsResponse, callback
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.service import async_get_config_entry, async_register_admin_service
+from homeassistant.helpers.service import async_register_admin_service
 
 from ..const import DOMAIN
+from ..services import ENGINE_FIELD, engine_of
 from .client import TeachingClient
 
-_ENGINE: dict[probatio.Marker, Any] = {probatio.Optional(ATTR_CONFIG_ENTRY_ID): cv.string}
-_CLIPS = _ENGINE | {probatio.Optional("clips"): probatio.All(cv.ensure_list, [cv.string])}
+_CLIPS = ENGINE_FIELD | {probatio.Optional("clips"): probatio.All(cv.ensure_list, [cv.string])}
 
 
 @callback
 def async_setup_clip_actions(hass: HomeAssistant) -> None:
     for name, handler, fields, response in (
-        ("get_clips", _get, _ENGINE, SupportsResponse.ONLY),
-        ("find_clips", _find, _ENGINE, SupportsResponse.NONE),
+        ("get_clips", _get, ENGINE_FIELD, SupportsResponse.ONLY),
+        ("find_clips", _find, ENGINE_FIELD, SupportsResponse.NONE),
         ("approve_clips", _approve, _CLIPS, SupportsResponse.NONE),
         ("discard_clips", _discard, _CLIPS, SupportsResponse.NONE),
     ):
@@ -47,5 +44,4 @@ async def _discard(call: ServiceCall) -> None:
 
 
 def _client(call: ServiceCall) -> TeachingClient:
-    entry = async_get_config_entry(call.hass, DOMAIN, call.data.get(ATTR_CONFIG_ENTRY_ID))
-    return TeachingClient(entry.runtime_data.client)
+    return TeachingClient(engine_of(call).client)

@@ -1,4 +1,4 @@
-"""The teaching switch, and the counts of clips, calls and tokens. They appear once a camera or a model is chosen."""
+"""The counts of clips, calls and tokens. They appear once a camera or a model is chosen."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,19 +9,9 @@ from homeassistant.const import EntityCategory
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from ..coordinator import HomeCoordinator
-from ..entity import HomeEntity
+from ..entity import HomeEntity, async_add_when
 from ..models import Snapshot
-from ..switches import Switch, async_add_when
-from .client import TeachingClient
 from .models import Teaching
-
-TEACHING = Switch(
-    key="teaching",
-    exists=lambda home: bool(home.camera.cameras),
-    is_on=lambda home: home.camera.until is not None,
-    turn=lambda client, on: TeachingClient(client).change(teaching=on),
-    attributes=lambda home: {"until": home.camera.until, "recording": home.camera.recording},
-)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,12 +14,11 @@ from homeassistant.helpers.selector import (
     NumberSelectorConfig,
     NumberSelectorMode,
     TextSelector,
-    TextSelectorConfig,
-    TextSelectorType,
 )
 
 from ..errors import EngineError
-from ..settings_flow import SettingsFlow, UserInput
+from ..flows.base import PartsFlow, UserInput
+from ..flows.forms import SECRET, WEB_ADDRESS
 from ..texts import as_code
 from .client import TeachingClient
 
@@ -33,13 +32,13 @@ def _number(least: int, most: int) -> NumberSelector:
 
 _LIMITS = {"daily_calls": (100, 0, 10_000), "timeout": (300, 1, 3600), "most_images": (5, 1, 5)}
 _MODEL_FIELDS = {
-    probatio.Optional(CONF_URL): TextSelector(TextSelectorConfig(type=TextSelectorType.URL)),
+    probatio.Optional(CONF_URL): WEB_ADDRESS,
     probatio.Optional(CONF_MODEL): TextSelector(),
-    probatio.Optional(CONF_API_KEY): TextSelector(TextSelectorConfig(type=TextSelectorType.PASSWORD)),
+    probatio.Optional(CONF_API_KEY): SECRET,
 } | {probatio.Required(name, default=usual): _number(*ends) for name, (usual, *ends) in _LIMITS.items()}
 
 
-class TeachingFlow(SettingsFlow):
+class TeachingFlow(PartsFlow):
     """Two parts, which start at `camera` and `model`. The first leads to the second if there is no model yet."""
 
     _endpoint: dict[str, Any]

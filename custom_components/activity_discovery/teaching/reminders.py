@@ -6,6 +6,7 @@ from homeassistant.helpers import issue_registry as ir
 
 from ..const import DOMAIN
 from ..coordinator import HomeCoordinator
+from ..issues import async_raise_issue
 from ..texts import as_code, say
 from .models import Teaching
 
@@ -24,15 +25,7 @@ def async_remind(coordinator: HomeCoordinator) -> None:
         elif before.waiting and not now.waiting:
             persistent_notification.async_dismiss(hass, id)
         if now.problem and now.problem != before.problem:
-            ir.async_create_issue(
-                hass,
-                DOMAIN,
-                id,
-                is_fixable=False,
-                severity=ir.IssueSeverity.WARNING,
-                translation_key="teaching",
-                translation_placeholders={"detail": as_code(now.problem)},
-            )
+            async_raise_issue(hass, id, "teaching", detail=as_code(now.problem))
         elif before.problem and not now.problem:
             ir.async_delete_issue(hass, DOMAIN, id)
 

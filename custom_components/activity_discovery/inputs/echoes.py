@@ -23,8 +23,8 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_call_later
 from homeassistant.helpers.target import TargetSelection, async_extract_referenced_entity_ids
 
-from .inputs import SWITCHED, meters_of
-from .memory import Memory
+from ..memory import Memory
+from .choice import SWITCHED, meters_of
 
 LAG_SECONDS = 30
 """How long a device may take to report that it is on, and its meter that it is off again."""

@@ -9,13 +9,13 @@ from homeassistant.core import Event, EventStateChangedData, HomeAssistant, call
 from homeassistant.helpers.event import async_track_state_change_event
 from sqlalchemy.exc import SQLAlchemyError
 
+from ..client import EngineClient, Stream
+from ..const import LOGGER
+from ..errors import EngineError
+from ..models import Settings
 from .backfill import async_send_past
-from .client import EngineClient, Stream
-from .const import LOGGER
+from .choice import reading
 from .echoes import Echoes
-from .errors import EngineError
-from .inputs import reading
-from .models import Settings
 
 _RETRY_SECONDS = 300
 

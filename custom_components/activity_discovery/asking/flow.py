@@ -4,15 +4,15 @@ import probatio
 from homeassistant.config_entries import ConfigFlowResult
 from homeassistant.helpers.selector import NumberSelector, NumberSelectorConfig
 
+from ..delivery import SIDEBAR, shows_in_place, targets
+from ..flows.base import PartsFlow, UserInput
+from ..flows.forms import dropdown
 from .asker import MOST_A_DAY, OPTION
-from .delivery import SIDEBAR, shows_in_place, targets
-from .forms import dropdown
-from .settings_flow import SettingsFlow, UserInput
 
 _USUAL_A_DAY = 3
 
 
-class QuestionsFlow(SettingsFlow):
+class QuestionsFlow(PartsFlow):
     async def async_step_questions(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is not None:
             self._options = {**self._options, OPTION: user_input}

@@ -7,8 +7,8 @@ from typing import Any
 import probatio
 from homeassistant.helpers.selector import TextSelector
 
+from ..models import TIERS, Bridge, DeviceSetting, Settings
 from .forms import dropdown
-from .models import TIERS, Bridge, DeviceSetting, Settings
 
 WORN, SOUND = "wearable", "sound"
 

@@ -10,13 +10,13 @@ from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.debounce import Debouncer
 
-from .const import DOMAIN, LOGGER
-from .inputs import LONGEST_TEXT, describe_input, is_private, own_entities, suggested_inputs
-from .models import EntitySetting, RoomSetting, Settings
-from .texts import unmarked
+from ..const import LOGGER
+from ..issues import async_raise_issue
+from ..models import EntitySetting, RoomSetting, Settings
+from ..texts import unmarked
+from .choice import LONGEST_TEXT, describe_input, is_private, own_entities, suggested_inputs
 
 SETTLE_SECONDS = 2.0
 _CHANGES = er.EVENT_ENTITY_REGISTRY_UPDATED, dr.EVENT_DEVICE_REGISTRY_UPDATED, ar.EVENT_AREA_REGISTRY_UPDATED
@@ -112,12 +112,5 @@ class Upkeep:
         return (found.device_id if found else None) or entity_id
 
     def _say_dropped(self, entity: EntitySetting, area: ar.AreaEntry) -> None:
-        ir.async_create_issue(
-            self._hass,
-            DOMAIN,
-            f"input_moved_{entity['id']}",
-            is_fixable=False,
-            severity=ir.IssueSeverity.WARNING,
-            translation_key="input_moved",
-            translation_placeholders={"entity_id": entity["id"], "area": unmarked(area.name)},
-        )
+        issue_id = f"input_moved_{entity['id']}"
+        async_raise_issue(self._hass, issue_id, "input_moved", entity_id=entity["id"], area=unmarked(area.name))

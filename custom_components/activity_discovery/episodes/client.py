@@ -1,4 +1,4 @@
-"""Looking back over episodes: the engine's routes for that, and each activity's totals."""
+"""The engine's routes for past episodes, and each activity's totals."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,12 +10,12 @@ from homeassistant.helpers.event import async_track_time_change
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
 from homeassistant.util import dt as dt_util
 
-from .care.models import Moment
-from .client import EngineClient, list_parser
-from .const import LOGGER
-from .coordinator import HomeCoordinator
-from .errors import EngineError
-from .models import Episode
+from ..care.models import Moment
+from ..client import EngineClient, list_parser
+from ..const import LOGGER
+from ..coordinator import HomeCoordinator
+from ..errors import EngineError
+from ..models import Episode
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Short ways to write the flows' lists of choices."""
+"""Short ways to write the flows' fields."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,7 +7,13 @@ from homeassistant.helpers.selector import (
     SelectSelector,
     SelectSelectorConfig,
     SelectSelectorMode,
+    TextSelector,
+    TextSelectorConfig,
+    TextSelectorType,
 )
+
+SECRET = TextSelector(TextSelectorConfig(type=TextSelectorType.PASSWORD))
+WEB_ADDRESS = TextSelector(TextSelectorConfig(type=TextSelectorType.URL))
 
 
 def radio_buttons(translation_key: str, values: Iterable[str]) -> SelectSelector:

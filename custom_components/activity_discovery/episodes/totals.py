@@ -6,10 +6,10 @@ from typing import override
 from homeassistant.components.sensor import SensorDeviceClass, SensorEntity, SensorStateClass
 from homeassistant.const import Platform, UnitOfTime
 
-from .coordinator import HomeCoordinator
-from .entity import NodeEntity
-from .episodes import DayTotals, Total
-from .models import Activity, Room
+from ..coordinator import HomeCoordinator
+from ..entity import NodeEntity
+from ..models import Activity, Room
+from .client import DayTotals, Total
 
 
 class TotalSensor(NodeEntity[Activity], SensorEntity):

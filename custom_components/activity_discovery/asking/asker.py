@@ -9,14 +9,14 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.util import dt as dt_util
 
-from .const import LOGGER
-from .coordinator import HomeEntry
-from .delivery import Notice, Press, async_listen_for_buttons, async_send
-from .errors import EngineError
-from .inputs import is_private, sounds_private
-from .memory import Memory
-from .models import UNFAMILIAR, Room
-from .texts import say, say_activity
+from ..const import LOGGER
+from ..coordinator import HomeEntry
+from ..delivery import Notice, Press, async_listen_for_buttons, async_send
+from ..errors import EngineError
+from ..inputs.choice import is_private, sounds_private
+from ..memory import Memory
+from ..models import UNFAMILIAR, Room
+from ..texts import say, say_activity
 
 OPTION = "questions"
 MOST_A_DAY = 5

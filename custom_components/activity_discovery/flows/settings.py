@@ -1,12 +1,10 @@
-"""The steps that edit the engine's settings, shared by the config flow and the options flow."""
+"""The steps that choose rooms, sensors, devices and the level of detail."""
 
-from abc import abstractmethod
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 import probatio
-from homeassistant.config_entries import ConfigEntryBaseFlow, ConfigFlowResult
+from homeassistant.config_entries import ConfigFlowResult
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.selector import (
     BooleanSelector,
@@ -17,42 +15,25 @@ from homeassistant.helpers.selector import (
     NumberSelectorMode,
 )
 
-from .client import EngineClient
+from ..errors import EngineError
+from ..inputs.choice import describe_input, is_private, own_entities, suggested_inputs
+from ..models import TIERS, RoomSetting
+from ..texts import unmarked
+from .base import PartsFlow, UserInput
 from .devices import DeviceCatalogue
-from .errors import EngineError
 from .forms import checkboxes, dropdown, radio_buttons
-from .inputs import describe_input, is_private, own_entities, suggested_inputs
-from .models import TIERS, RoomSetting, Settings
-from .texts import unmarked
 
 PRESETS = {"coarse": 0.4, "balanced": 0.3, "fine": 0.2}
 CUSTOM = "custom"
 
-type UserInput = dict[str, Any] | None
 
+class SettingsFlow(PartsFlow):
+    """Three parts, which start at `rooms`, `tier` and `granularity`."""
 
-class SettingsFlow(ConfigEntryBaseFlow):
-    """Three parts, which start at `rooms`, `tier` and `granularity`. Nothing is saved until the end."""
-
-    _options: Mapping[str, Any] = {}
-    _client: EngineClient
-    _saved: Settings
-    _draft: Settings
-    _parts_left: list[Callable[[], Awaitable[ConfigFlowResult]]]
     _rooms_left: list[RoomSetting]
     _suggested: dict[str, list[str]]
     _catalogue: DeviceCatalogue
     _offer: str
-
-    @abstractmethod
-    async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
-        """Save the changes and end the flow."""
-
-    async def _async_load(self, client: EngineClient) -> None:
-        self._client = client
-        self._saved = await client.settings()
-        self._draft = self._saved.copy()
-        self._parts_left = []
 
     async def async_step_rooms(self, user_input: UserInput = None) -> ConfigFlowResult:
         areas = sorted(ar.async_get(self.hass).async_list_areas(), key=lambda area: area.name)
@@ -144,18 +125,6 @@ class SettingsFlow(ConfigEntryBaseFlow):
         self._draft["granularity"] = user_input["granularity"]
         return await self._async_next_part()
 
-    async def async_step_save(self, user_input: UserInput = None) -> ConfigFlowResult:
-        """Shown only if saving fails, so that the user can try again without starting over."""
-        changes = {name: value for name, value in self._draft.items() if value != self._saved.get(name)}
-        try:
-            return await self._async_finish(changes)
-        except EngineError as error:
-            return self._error_form("save", {}, error)
-
-    async def _async_next_part(self) -> ConfigFlowResult:
-        step = self._parts_left.pop(0) if self._parts_left else self.async_step_save
-        return await step()
-
     async def _async_suggest(self) -> dict[str, list[str]]:
         """By area. The engine knows which of the right kinds still say nothing of people, such as solar power."""
         by_area = suggested_inputs(self.hass)
@@ -181,26 +150,3 @@ class SettingsFlow(ConfigEntryBaseFlow):
         for entity_id in dict.fromkeys(entity_ids):
             described = describe_input(self.hass, entity_id, room_id)
             self._draft["entities"].append(saved.get(entity_id, described) | described)
-
-    def _form(
-        self,
-        step: str,
-        fields: Mapping[Any, Any],
-        error: str | None = None,
-        entered: Mapping[str, Any] | None = None,
-        **placeholders: str,
-    ) -> ConfigFlowResult:
-        return self.async_show_form(
-            step_id=step,
-            data_schema=self.add_suggested_values_to_schema(probatio.Schema(dict(fields)), entered),
-            errors={"base": error} if error else None,
-            description_placeholders=placeholders,
-        )
-
-    def _error_form(
-        self, step: str, fields: Mapping[Any, Any], error: EngineError, entered: UserInput = None
-    ) -> ConfigFlowResult:
-        return self._form(step, fields, error.key, entered, **error.placeholders)
-
-    def _abort_for(self, error: EngineError) -> ConfigFlowResult:
-        return self.async_abort(reason=error.key, description_placeholders={"detail": unmarked(error.detail)})

@@ -10,11 +10,11 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import slugify
 
-from .const import DOMAIN
-from .models import EntitySetting
+from ..const import DOMAIN
+from ..models import EntitySetting
 
 _OPENINGS = {"door", "garage_door", "opening", "window"}
-_PRESENCE = {"motion", "occupancy", "presence"}
+PRESENCE = {"motion", "occupancy", "presence"}
 _METERS = {"power", "current", "apparent_power", "running"}
 
 LONGEST_TEXT = 255
@@ -22,7 +22,7 @@ SWITCHED = {"light", "switch", "fan", "media_player", "remote", "humidifier", "c
 
 # Lights and switches are not suggested: most are run by timers and motion sensors, and add nothing to those.
 TELLING_CLASSES: dict[str, set[str]] = {
-    Platform.BINARY_SENSOR: {*_OPENINGS, *_PRESENCE, "moving", "power", "running", "sound", "vibration"},
+    Platform.BINARY_SENSOR: {*_OPENINGS, *PRESENCE, "moving", "power", "running", "sound", "vibration"},
     Platform.SENSOR: {"distance", "humidity", "power", "sound_pressure", "speed", "volume_flow_rate"},
 }
 

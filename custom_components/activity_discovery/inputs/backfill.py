@@ -13,8 +13,8 @@ from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.recorder import session_scope
 
-from .client import EngineClient
-from .inputs import reading
+from ..client import EngineClient
+from .choice import reading
 
 ROWS_PER_PIECE = 4000
 _FIRST_DAYS, _MOST_DAYS = 2, 30

@@ -13,6 +13,7 @@ from homeassistant.helpers.event import async_track_time_interval
 from ..const import DOMAIN, LOGGER
 from ..coordinator import HomeEntry
 from ..delivery import Loudness, Notice, async_send, exists
+from ..issues import async_raise_issue
 from ..texts import say
 from .plan import plan_of
 
@@ -66,15 +67,7 @@ async def async_send_test(hass: HomeAssistant, entry: HomeEntry) -> None:
 @callback
 def _report_missing(hass: HomeAssistant, issue_id: str, targets: list[str]) -> None:
     """A renamed or replaced phone would otherwise be noticed only by the alert that it misses."""
-    if not targets:
+    if targets:
+        async_raise_issue(hass, issue_id, "missing_targets", targets=", ".join(targets))
+    else:
         ir.async_delete_issue(hass, DOMAIN, issue_id)
-        return
-    ir.async_create_issue(
-        hass,
-        DOMAIN,
-        issue_id,
-        is_fixable=False,
-        severity=ir.IssueSeverity.ERROR,
-        translation_key="missing_targets",
-        translation_placeholders={"targets": ", ".join(targets)},
-    )
