@@ -5,8 +5,8 @@ from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from tests.integration.helpers import act, eventually, set_states, wait_for_state
-from tests.integration.kitchen import COOKING, MOTION
+from tests.integration.helpers import act, add_entry, eventually, set_states, wait_for_state
+from tests.integration.kitchen import COOKING, MOTION, write_history
 
 COOKING_SENSOR, WASHING_SENSOR = "binary_sensor.kitchen_cooking", "binary_sensor.kitchen_washing_up"
 QUESTIONS = "sensor.activity_discovery_waiting_questions"
@@ -17,7 +17,9 @@ def as_picked(time):
     return dt_util.as_local(datetime.fromisoformat(time)).strftime("%Y-%m-%d %H:%M:%S")
 
 
-async def test_an_answer_settles_its_question_and_brings_new_entities(hass, entry):
+async def test_an_answer_settles_its_question_and_brings_new_entities(hass, kitchen, new_engine, tmp_path):
+    new_engine.command("import", write_history(tmp_path / "history"))  # Once taught, its questions are all settled.
+    await add_entry(hass, new_engine.connection)
     (question,) = (await act(hass, "get_questions", count=1))["questions"]
     waiting = await eventually(lambda: int(hass.states.get(QUESTIONS).state), "the count of questions")
     changes = async_capture_events(hass, "state_changed")
