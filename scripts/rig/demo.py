@@ -29,7 +29,7 @@ async def demo(folder: Path, check: bool) -> None:
             entity_id = await until(lambda: activity_under_way(hass), "an activity to turn on")
             print(f"{entity_id} is on.", flush=True)
             if not check:
-                await show_the_way(hass)
+                await show_the_way(hass, engine)
                 await asyncio.Event().wait()
 
 
@@ -38,13 +38,14 @@ async def activity_under_way(hass: HomeAssistant) -> str | None:
     return next((one["entity_id"] for one in states if one["state"] == "on" and "answers" in one["attributes"]), None)
 
 
-async def show_the_way(hass: HomeAssistant) -> None:
+async def show_the_way(hass: HomeAssistant, engine: Engine) -> None:
     # As JSON, since that is how replies are read.
     template = "{{ device_id('sensor.kitchen_activity') | to_json }}"
     device_id = await hass.request("POST", "template", {"template": template})
     print(
         f"\nWatch the kitchen at {hass.url}/config/devices/device/{device_id}",
         f"Log in as {USERNAME}, with the password {hass.password}",
+        f"The panel is at {engine.url}, with the token {engine.connection['token']}",
         "The person and the sensors are simulated. Press Ctrl+C to stop; nothing is kept.",
         sep="\n",
         flush=True,
