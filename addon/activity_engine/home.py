@@ -12,7 +12,7 @@ from sensor_bridge.frames import Modality
 
 from .answers import Answer, Label, spans_of
 from .episodes import Episode
-from .features import History
+from .features import History, find_places
 from .privacy import Privacy
 from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, name_key, renamed
 from .settings import Settings
@@ -92,6 +92,7 @@ class Home:
         with self.database.transaction():
             before = self.database.sql.total_changes
             self.add_sensors(history.sensors)
+            self._place_sensors(history)
             self.record(history, [])
             if self.database.sql.total_changes > before:
                 self.new_edition()
@@ -156,6 +157,13 @@ class Home:
         with self.records.editing_tree() as tree:
             tree.merge(id, into)
 
+    def _place_sensors(self, history: History) -> None:
+        """Find rooms for a recording's entities that have none, unless answers already take them as one room."""
+        outline = self.outline()
+        if WHOLE_HOME in outline.rooms and not self.records.labels(WHOLE_HOME):
+            places = find_places(msgspec.structs.replace(history, sensors=outline.sensors))
+            self.add_sensors(msgspec.structs.replace(s, room=places[s.id]) for s in outline.sensors if s.id in places)
+
     def _follow_rooms(self, before: Outline) -> None:
         """Keep what was taught when a recording's room turns out to be an area, or all of a room's sensors move."""
         now = self.outline()
@@ -163,14 +171,11 @@ class Home:
         areas = {name_key(key): room.id for room in now.settings.rooms for key in (room.name, room.id)}
         listed = {room.id for room in before.settings.rooms + now.settings.rooms}
         moves = {room: areas[name_key(room)] for room in before.rooms.keys() - listed if name_key(room) in areas}
-        unplaced = {sensor.id for sensor in before.sensors if not sensor.room and not sensor.roams}
-        found = {sensor.room for sensor in now.sensors if sensor.id in unplaced} - {""}
-        if len(found) == 1 and WHOLE_HOME not in now.rooms:
-            moves[WHOLE_HOME] = found.pop()
-        rooms = {sensor.key: sensor.room for sensor in now.settings.entities if sensor.key}
-        for room in before.rooms.keys() - now.rooms.keys():
-            heirs = {rooms.get(sensor.key) for sensor in before.settings.entities if sensor.room == room}
-            if len(heirs) == 1 and (heir := heirs.pop()) and not now.tree.of(heir, Kind.ACTIVITY):
+        rooms = {name: sensor.room for sensor in now.sensors for name in (sensor.id, sensor.key) if name}
+        members = by_room(before.sensors)
+        for room in members.keys() - now.rooms.keys() - moves.keys():
+            heir, *others = {rooms.get(one.key) or rooms.get(one.id) for one in members[room]} - {None, ""} or {None}
+            if heir and not others and (room == WHOLE_HOME or not now.tree.of(heir, Kind.ACTIVITY)):
                 moves[room] = heir
         for old, new in moves.items():
             self.records.move_room(old, new)

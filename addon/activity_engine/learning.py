@@ -83,7 +83,10 @@ class Study:
             ):
                 models[room] = cached[room]
             elif room in self.observers:
-                models[room] = CachedModel(fingerprint, self._learn_room(room))
+                model = self._learn_room(room)
+                if room in cached and cached[room].model.beats(model):
+                    model = cached[room].model
+                models[room] = CachedModel(fingerprint, model)
             report((done + 1) / len(self._labels))
         if models.keys() != cached.keys() or any(models[room] is not cached[room] for room in models):
             cache.save(self._home.folder, _MODELS, models)
@@ -106,8 +109,8 @@ class Study:
         labels = self._labels.get(room, [])
         asked = Spans.union([spans_of(labels), also_asked])
         candidates = find_candidates(self.observers[room], asked)
-        lulls_tell = bool(self.observers[room].layout.elsewhere)
-        return Prospect(room, candidates, asked, spread(candidates, labels).doubt, within, lulls_tell)
+        verdicts = spread(candidates, labels)
+        return Prospect(room, candidates, asked, verdicts.doubt, verdicts.busy, within)
 
     @cached_property
     def observers(self) -> dict[str, Observer]:

@@ -13,6 +13,7 @@ from activity_engine.recording import Sensor, StateLog, parse_state
 
 ZONE = ZoneInfo("America/Los_Angeles")
 WORDS = {"ON": "on", "OPEN": "on", "ABSENT": "on", "OFF": "off", "OFFF": "off", "CLOSE": "off", "PRESENT": "off"}
+LONGEST_MOTION = 30
 ROLES = {"burner_analog": "stove", "fridge_door": "fridge", "freezer_door": "fridge", "front_door": "exit"}
 
 
@@ -59,6 +60,14 @@ def read_untimed(folder):
     return as_history(read_sensors(folder), events), [Instance(run[0], run[-1], label) for label, run in runs]
 
 
+def lost_offs(log, end):
+    """These copies hold only events within labelled spans, so motion that began in one often never ends."""
+    spans = zip(log, [*log[1:], (end, None)], strict=True)
+    return [
+        (t + LONGEST_MOTION, "off") for (t, state), (then, _) in spans if state == "on" and then - t > LONGEST_MOTION
+    ]
+
+
 def as_history(sensors, events):
     start, end, rows = events[0][0] - 1, events[-1][0], defaultdict(list)
     for time, name, value in events:
@@ -67,5 +76,7 @@ def as_history(sensors, events):
     states = {}
     for sensor, log in rows.items():
         rest = "off" if isinstance(log[0][1], str) else None
+        if sensor.device_class == "motion":
+            log += lost_offs(log, end)
         states[sensor.id] = StateLog.of(*zip((start, rest), *log, strict=True))
     return History(list(rows), states, {}, start, end)

@@ -18,9 +18,9 @@ def candidates_of(history):
 
 def ask(history, count, labels=(), within=None):
     candidates = candidates_of(history)
-    return choose_questions(
-        [Prospect("kitchen", candidates, spans_of(labels), spread(candidates, labels).doubt, within)], count
-    )
+    verdicts = spread(candidates, labels)
+    prospect = Prospect("kitchen", candidates, spans_of(labels), verdicts.doubt, verdicts.busy, within)
+    return choose_questions([prospect], count)
 
 
 def about(question, truth):

@@ -5,6 +5,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 from activity_engine.answers import NOTHING, Label
 from activity_engine.episodes import Follower, Status
+from activity_engine.episodes.smoothing import SteadyChoice
 from activity_engine.recogniser import RoomModel
 from activity_engine.recogniser.fitting import flatten
 from activity_engine.recording import Sensor
@@ -14,6 +15,7 @@ from tests.engine.made_up import (
     DAY,
     HOUR,
     KITCHEN,
+    MOTION,
     START,
     episodes,
     frame_history,
@@ -162,3 +164,39 @@ def test_one_answer_does_not_make_everything_that_activity(rig, later_rig):
     others = [replace(d, activity=first.activity) for d in later_rig.doings if d.zone != first.zone]
     assert share_recognised(found, [d for d in later_rig.doings if d.activity == first.activity]) > 0.5
     assert share_recognised(found, others) < 0.2
+
+
+def test_what_went_on_in_another_room_tells_two_activities_apart():
+    bed = Sensor("binary_sensor.bed", room="bedroom", device_class="occupancy")
+    random, rows, doings = np.random.default_rng(0), [(bed.id, "off", START), (MOTION.id, "off", START)], []
+    for start in START + 3 * HOUR * np.arange(1, 61) + random.uniform(0, HOUR, 60):
+        from_bed = random.random() < 0.5
+        doings.append(Label(start, start + 180, None, "up from bed" if from_bed else "passing by"))
+        rows += [(MOTION.id, "on", start), (MOTION.id, "off", start + 180)]
+        rows += [(bed.id, "on", start - HOUR), (bed.id, "off", start - 10)] * from_bed
+    history = state_history(rows, [MOTION, bed])
+    assert share_recognised(episodes(teach(history, doings[:40]), history), doings[40:]) > 0.85
+
+
+def test_a_models_bad_answers_do_not_replace_a_better_recogniser():
+    doings = routine(12)
+    history, good, later = kitchen(doings), doings[:16], doings[16:]
+    swap = {"cooking": "washing up", "washing up": "cooking"}
+    wrong = [replace(doing, activity=swap[doing.activity]) for doing in later]
+
+    def is_kept_against(answers, by_model):
+        return teach(history, good).beats(teach(history, good + [replace(one, by_model=by_model) for one in answers]))
+
+    assert is_kept_against(wrong, by_model=True)
+    assert not is_kept_against(later, by_model=True)
+    assert not is_kept_against(wrong, by_model=False)
+    assert not teach(history, good).beats(teach(history, good[1:]))
+
+
+def test_strong_evidence_switches_at_once_and_weak_in_time():
+    def ticks_to_switch(probabilities):
+        choice = SteadyChoice(proof=0.5, margin=0.05)
+        choice.update([1.0, 0.0])
+        return next((tick for tick in range(1, 100) if choice.update(probabilities)), None)
+
+    assert [ticks_to_switch([1 - p, p]) for p in (0.9, 0.6, 0.52)] == [1, 4, None]

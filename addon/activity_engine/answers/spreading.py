@@ -12,7 +12,8 @@ _REACH = 0.07  # How much further than the nearest answer another may lie and st
 _LEAST_OVERLAP = 0.6
 _MOST_VOTERS = 1500
 _LONGEST_VOUCHED = 3  # An answer says little about a span that is this many times longer.
-_EMPTY_VOTE = 0.5
+_EMPTY_VOTE = 0.05
+_NOTHING_WEIGHT = 0.7  # Each stretch of an activity is outnumbered by idle ones that look like it.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Verdicts:
     @property
     def doubt(self) -> np.ndarray:
         return np.asarray(1 - self.shares.max(axis=1))
+
+    @property
+    def busy(self) -> np.ndarray:
+        """The share of the vote for anything but `nothing`."""
+        return np.asarray(1 - self.shares[:, 0])
 
 
 def spread(candidates: Candidates, labels: Sequence[Label]) -> Verdicts:
@@ -44,5 +50,7 @@ def spread(candidates: Candidates, labels: Sequence[Label]) -> Verdicts:
     vouching *= np.where(candidates.lull[voters, None] == candidates.lull, 1, 1e-3)
     votes = (np.exp((nearest - distances) / _REACH) * vouching).T @ ballots[voters]
     # A lull is an empty room until answers show otherwise, and all the more so far from any answer.
-    votes[:, 0] += candidates.lull * _EMPTY_VOTE * np.exp(2 * nearest.clip(max=10))
+    emptiness = -np.log(candidates.presence) * np.exp(4 * nearest.clip(max=5))
+    votes[:, 0] += _EMPTY_VOTE * emptiness * (1 + votes.sum(axis=1))
+    votes[:, 0] *= _NOTHING_WEIGHT
     return Verdicts(activities, votes / votes.sum(axis=1, keepdims=True), nearest)

@@ -39,11 +39,11 @@ class Now(msgspec.Struct, frozen=True):
 class _Pace(NamedTuple):
     linger: float
     """Seconds after a sign for which someone is still taken to be about."""
-    rate: float
+    proof: float
     margin: float
 
 
-_FAST, _SLOW = _Pace(8.0, 0.7, 0.1), _Pace(VISIT_GAP, 0.4, 0.2)
+_FAST, _SLOW = _Pace(8.0, 0.25, 0.02), _Pace(VISIT_GAP, 1.0, 0.1)
 OFFLINE, _EMPTY = Now(Status.OFFLINE), Now(Status.EMPTY)
 
 
@@ -52,10 +52,10 @@ class Follower:
         """Follows from `start`, before which the room was as `now` says."""
         self._now, self._recogniser, self._observer = now, model.recogniser, Observer(model.layout, history)
         self._step = model.layout.step
-        self._next = int(np.ceil(start / self._step))
-        self._linger, rate, margin = _FAST if model.layout.is_fast else _SLOW
-        self._activity = SteadyChoice(rate, margin)
-        self._zone, self._strange = SteadyChoice(rate / 2, 2 * margin), SteadyChoice(rate / 2, 0.4)
+        self._next = self._first = int(np.ceil(start / self._step))
+        self._linger, proof, margin = _FAST if model.layout.is_fast else _SLOW
+        self._activity = SteadyChoice(proof, margin)
+        self._zone, self._strange = SteadyChoice(0.5, 0.1), SteadyChoice(2.5, 0)
         self._patience = self._linger
         if recogniser := self._recogniser:
             self._patience = max(self._linger, recogniser.patience.max())
@@ -93,22 +93,24 @@ class Follower:
         if self._observer.layout.is_fast:
             return np.ones(len(ticks), bool)
         step = np.where(quiet <= VISIT_GAP, _STEADY_STEP, _RESTING_STEP)
-        return np.asarray((ticks % step == 0) | (self._observer.changes().since(ticks) <= _ALERT))
+        due = (ticks % step == 0) | (ticks == self._first * self._step)
+        return np.asarray(due | (self._observer.changes().since(ticks) <= _ALERT))
 
     def _recognise(self, ticks: np.ndarray, quiet: np.ndarray) -> Iterator[Now]:
         if (recogniser := self._recogniser) is None:
             yield from [Now(Status.UNFAMILIAR)] * len(ticks)
             return
         beliefs = recogniser.believe(self._observer, ticks, quiet)
-        rows = zip((quiet <= self._linger).tolist(), *(belief.tolist() for belief in beliefs), strict=True)
-        for someone_about, zones, activities, familiar_or_not in rows:
+        elsewhere = (self._observer.signs_in(room).since(ticks) for room in self._observer.layout.elsewhere)
+        about = quiet <= self._linger, np.min([quiet, *elsewhere], axis=0) <= self._linger
+        rows = zip(*(column.tolist() for column in (*about, *beliefs)), strict=True)
+        for someone_about, someone_home, zones, activities, familiar_or_not in rows:
             zone = recogniser.zones.classes[self._zone.update(zones)] if any(zones) else None
-            leader = self._activity.update(activities)
-            chosen = [leader, *self._activity.beside(recogniser.companions[leader])]
+            chosen = self._activity.with_companions(activities, recogniser.companions)
             names = tuple(recogniser.activities.classes[index] for index in chosen)
             unfamiliar = self._strange.update(familiar_or_not)
-            # An activity can outlast the signs of a person, but cannot begin without them.
-            if NOTHING not in names and not unfamiliar and (someone_about or self._now.status is not Status.EMPTY):
+            # An activity can outlast the signs of a person, but cannot begin without any, here or in another room.
+            if NOTHING not in names and not unfamiliar and (someone_home or self._now.status is not Status.EMPTY):
                 yield Now(Status.ACTIVE, names, zone)
             elif someone_about:
                 yield Now(Status.UNFAMILIAR if unfamiliar else Status.IDLE, (), zone)

@@ -1,36 +1,38 @@
 """A steady choice among wavering probabilities, from the past alone."""
 
+from collections.abc import Iterable
+from itertools import repeat
+
 _JOINS, _STAYS = 0.6, 0.35  # Shares of the leader's probability. Two that are both on split it evenly.
 
 
 class SteadyChoice:
-    """Follows a moving average, and leaves its choice only for one that is clearly ahead."""
+    """Page's cumulative sums: a rival takes over at once on strong evidence, and in time on weak.
 
-    def __init__(self, rate: float, margin: float) -> None:
-        self._rate, self._margin = rate, margin
-        self._average: list[float] | None = None
-        self._choice: int | None = None
-        self._on: list[int] = []
+    Each tick adds a rival's lead over the choice, less the `margin`, to its case. A case above `proof` wins.
+    """
+
+    def __init__(self, proof: float, margin: float) -> None:
+        self._proof, self._margin = proof, margin
+        self.reset()
 
     def reset(self, choice: int | None = None) -> None:
-        """Forget the past, but for a choice to start from."""
-        self._average, self._choice, self._on = None, choice, []
+        """Forget the past, but for a choice to start from, which stands if the next tick has no clear rival."""
+        self._choice, self._on = choice, list[int]()
+        self._cases: Iterable[float] = repeat(0 if choice is None else self._proof)
 
     def update(self, probabilities: list[float]) -> int:
-        before = probabilities if self._average is None else self._average
-        self._average = average = [
-            old + self._rate * (new - old) for old, new in zip(before, probabilities, strict=True)
-        ]
-        best = average.index(max(average))
-        if self._choice is None or average[best] > average[self._choice] + self._margin:
-            self._choice = best
+        if self._choice is None:
+            self._choice = probabilities.index(max(probabilities))
+        bar = probabilities[self._choice] + self._margin
+        self._cases = cases = [max(case + new - bar, 0) for case, new in zip(self._cases, probabilities, strict=False)]
+        if (strongest := max(cases)) > self._proof:
+            self._choice, self._cases = cases.index(strongest), repeat(0)
         return self._choice
 
-    def beside(self, companions: list[int]) -> list[int]:
-        """Those of the choice's possible companions that are on as well."""
-        assert self._average is not None
-        assert self._choice is not None
-        lead = self._average[self._choice]
-        beside = [one for one in companions if self._average[one] > lead * (_STAYS if one in self._on else _JOINS)]
-        self._on = [self._choice, *beside]
-        return beside
+    def with_companions(self, probabilities: list[float], companions: list[list[int]]) -> list[int]:
+        """The choice, and then those of its possible companions that are on as well."""
+        leader = self.update(probabilities)
+        bars = {one: probabilities[leader] * (_STAYS if one in self._on else _JOINS) for one in companions[leader]}
+        self._on = [leader, *(one for one, bar in bars.items() if probabilities[one] > bar)]
+        return self._on

@@ -1,6 +1,5 @@
 """Replays each visit with a model that has seen neither its answers nor its history."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +10,7 @@ from ..episodes import replay
 from ..features import VISIT_GAP, WINDOW, Observer, Spans
 from ..privacy import censor
 from ..recogniser.training import learn_room
+from ..recogniser.validation import deal
 from .results import Trial
 
 FOLDS = 5
@@ -25,7 +25,8 @@ def held_out_trials(observer: Observer, labels: Sequence[Label]) -> Iterator[lis
     labels = sorted((label for label in labels if label.activity), key=lambda label: label.start)
     visits = _visits(observer, labels)
     visit_of = visits.count(np.array([label.start for label in labels])) - 1
-    folds = _deal(visit_of, labels)
+    names = [label.activity for label in labels]
+    folds = np.argsort(deal(visit_of, np.array(list(map(names.index, names))))) % FOLDS
     fold_of = folds[visit_of]
     for fold in range(min(FOLDS, len(visits))):
         held = Spans(visits.start[folds == fold], visits.end[folds == fold])
@@ -52,14 +53,6 @@ def _visits(observer: Observer, labels: list[Label]) -> Spans:
         return Spans(occupied.start[own], occupied.end[own])
     blocks = [block for block in np.array_split(np.arange(len(answered)), FOLDS) if len(block)]
     return Spans(answered.start[[block[0] for block in blocks]], answered.end[[block[-1] for block in blocks]])
-
-
-def _deal(visit_of: np.ndarray, labels: list[Label]) -> np.ndarray:
-    """Each visit's fold. They are dealt activity by activity, since a routine could else put all of one in a fold."""
-    names = [label.activity for label in labels]
-    counts = Counter(names)
-    order = sorted(range(len(labels)), key=lambda index: (counts[names[index]], names.index(names[index])))
-    return np.argsort(list(dict.fromkeys(visit_of[order].tolist()))) % FOLDS
 
 
 def _heard(observer: Observer, label: Label) -> bool:

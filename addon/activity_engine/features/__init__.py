@@ -6,8 +6,9 @@ frames → a reader's values per frame → signals per tick (what is stored) →
 from .history import History, digest
 from .layout import Layout, survey
 from .matrix import matrix
-from .observer import CONTEXT, MEMORY, VISIT_GAP, Blocks, Observer
+from .observer import CONTEXT, ELSEWHERE, MEMORY, VISIT_GAP, Blocks, Observer
 from .occupied import LEAD_IN, occupied_time
+from .places import find_places
 from .profiles import Evidence
 from .readers import READERS
 from .signals import TICK, Signals
@@ -18,6 +19,7 @@ from .windows import WINDOW
 
 __all__ = [
     "CONTEXT",
+    "ELSEWHERE",
     "GRACE",
     "LEAD_IN",
     "MEMORY",
@@ -34,6 +36,7 @@ __all__ = [
     "Spans",
     "Summariser",
     "digest",
+    "find_places",
     "matrix",
     "occupied_time",
     "survey",

@@ -19,8 +19,8 @@ class Layout(msgspec.Struct, frozen=True):
     """The room's own fast sensors."""
     signals: dict[str, list[str]]
     """The signal names of those, and of wearables that go from room to room."""
-    elsewhere: list[Profile]
-    """The entities that show someone in other rooms."""
+    elsewhere: dict[str, list[Profile]]
+    """The entities that show someone in each other room."""
 
     @property
     def sensors(self) -> list[str]:
@@ -46,9 +46,10 @@ def survey(history: History) -> dict[str, Layout]:
         for room, sensors in rooms.items()
     }
     wearables = sorted(sensor.id for sensor in history.sensors if sensor.roams and sensor.id in history.signals)
+    telling = {room: [one for one in entities if one.is_telling] for room, entities in profiles.items()}
     layouts = {}
     for room, entities in profiles.items():
         signals = {id: history.signals[id].names for id in [*fast[room], *wearables]}
-        elsewhere = [one for other in rooms if other != room for one in profiles[other] if one.is_telling]
-        layouts[room] = Layout(entities, fast[room], signals, [] if fast[room] else elsewhere)
+        elsewhere = {other: ones for other, ones in telling.items() if ones and other != room}
+        layouts[room] = Layout(entities, fast[room], signals, {} if fast[room] else elsewhere)
     return layouts

@@ -1,7 +1,7 @@
 """A room as its sensors show it. Live or in replay, what is said of a tick rests only on what came before."""
 
 from collections.abc import Callable, Hashable, Iterator
-from itertools import starmap, zip_longest
+from itertools import chain, starmap, zip_longest
 from operator import is_
 
 import numpy as np
@@ -20,7 +20,7 @@ VISIT_GAP = 300.0
 MEMORY = 12 * 3600.0
 """How far back states matter."""
 
-ENTITIES, CONTEXT = "/entities", "/context"  # No sensor's id holds a slash.
+ENTITIES, CONTEXT, ELSEWHERE = "/entities", "/context", "/elsewhere"  # No sensor's id holds a slash.
 
 Blocks = dict[str, np.ndarray]
 """Features by source, a row per tick. A row that starts with NaN is missing."""
@@ -44,8 +44,13 @@ class Observer:
     @property
     def onsets_elsewhere(self) -> Spans:
         """The instants at which a sensor in another room began to show someone."""
-        signs = (self._track(profile).signs for profile in self.layout.elsewhere)
+        signs = (self._track(profile).signs for profile in chain(*self.layout.elsewhere.values()))
         return self._remembered("onsets", lambda: Spans.union(Spans.at(one.start) for one in signs))
+
+    def signs_in(self, room: str, gap: float = 0.0) -> Spans:
+        """When a sensor showed someone in another room."""
+        signs = (self._track(profile).signs for profile in self.layout.elsewhere[room])
+        return self._remembered((room, gap), lambda: Spans.union(signs, gap))
 
     def signs(self, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in the room. Bridging pauses of up to `gap` looks ahead."""
@@ -71,6 +76,8 @@ class Observer:
             blocks[ENTITIES] = self._entity_features(ticks)
         if not self.layout.is_fast:
             blocks[CONTEXT] = self._context(ticks)
+        if self.layout.elsewhere:
+            blocks[ELSEWHERE] = self._other_rooms(ticks)
         return blocks
 
     def _own_signals(self) -> list[tuple[Modality, Signals]]:
@@ -117,11 +124,20 @@ class Observer:
         away = log_age(elsewhere.since(ticks))
         return np.array([np.sin(day), np.cos(day), left, away, away - log_age(quiet)], np.float32).T
 
+    def _other_rooms(self, ticks: np.ndarray) -> np.ndarray:
+        """The other rows of the spatial matrix, a room at a time."""
+        columns, before = [], ticks - _SLOW_WINDOWS[-1]
+        for room in self.layout.elsewhere:
+            signs = self.signs_in(room)
+            quiet = signs.since(ticks)
+            columns += [log_age(quiet), log_age(signs.age(ticks)) * (quiet == 0), signs.share(before, ticks)]
+            columns += [np.log1p(signs.count(ticks) - signs.count(before))]
+        return np.array(columns, np.float32).T
+
     def _remembered(self, key: Hashable, work_out: Callable[[], Spans]) -> Spans:
         """Worked out again only once there is more history, which always comes as new logs and signals."""
-        sources: list[object] = [
-            self.history.states.get(one.id) for one in self.layout.entities + self.layout.elsewhere
-        ]
+        entities = chain(self.layout.entities, *self.layout.elsewhere.values())
+        sources: list[object] = [self.history.states.get(one.id) for one in entities]
         sources += [self.history.signals.get(id) for id in self.layout.modalities]
         if not all(starmap(is_, zip_longest(sources, self._remembered_from))):
             self._memory, self._remembered_from = {}, sources

@@ -29,7 +29,7 @@ def window_features(signals: Signals, names: list[str], ticks: np.ndarray) -> np
 
 
 def window_width(names: list[str]) -> int:
-    return 1 + 6 * len(names)
+    return 1 + 7 * len(names)
 
 
 def _statistics(t: np.ndarray, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -45,7 +45,7 @@ def _statistics(t: np.ndarray, values: np.ndarray, rows: np.ndarray) -> np.ndarr
     mean = _mean(window)
     spread = np.sqrt(_mean((window - mean) ** 2))
     extremes = np.fmin.reduce(window), np.fmax.reduce(window)
-    return np.hstack([mean, spread, *extremes, _mean(last(_BRIEF)), _mean(last(_LONG))])
+    return np.hstack([mean, spread, *extremes, _mean(last(_BRIEF)), _mean(last(_LONG)), past[0]])
 
 
 def _mean(past: np.ndarray) -> np.ndarray:

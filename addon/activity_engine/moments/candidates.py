@@ -8,7 +8,7 @@ import numpy as np
 from ..features import Observer, Spans
 from .clips import find_clips, view_clips
 from .embedding import squared_distances
-from .stretches import are_lulls, find_stretches, view_stretches
+from .stretches import find_stretches, presence_in, variety_in, view_stretches
 
 _MOST_CANDIDATES = 5000
 _NEAR_ANSWER = 30.0
@@ -18,8 +18,10 @@ _NEAR_ANSWER = 30.0
 class Candidates:
     start: np.ndarray
     end: np.ndarray
-    lull: np.ndarray
-    """Whether the span passed with no sign of anyone."""
+    presence: np.ndarray
+    """How likely it is, before any answer, that someone was there: less than one where no sensor showed it."""
+    variety: np.ndarray
+    """How many things were used, and at least one."""
     views: dict[str, np.ndarray]
     """Each sensor's coordinates for every span, the most telling first; NaN where it was missing."""
 
@@ -29,6 +31,10 @@ class Candidates:
     @property
     def length(self) -> np.ndarray:
         return np.asarray(self.end - self.start)
+
+    @property
+    def lull(self) -> np.ndarray:
+        return np.asarray(self.presence < 1)
 
     def distances(self, rows: np.ndarray) -> np.ndarray:
         """Squared distances from some candidates to all, in all views together. Their mean is one."""
@@ -52,5 +58,7 @@ def find_candidates(observer: Observer, answered: Spans) -> Candidates:
     near = answered.until(start - _NEAR_ANSWER) <= end - start + 2 * _NEAR_ANSWER
     keep = np.append(np.flatnonzero(near & ~recent)[-_MOST_CANDIDATES:], np.flatnonzero(recent))
     start, end = start[keep], end[keep]
-    lull = np.zeros(len(start), bool) if fast else are_lulls(observer, start)
-    return Candidates(start, end, lull, view(observer, start, end) if len(start) else {})
+    presence = variety = np.ones(len(start))
+    if len(start) and not fast:
+        presence, variety = presence_in(observer, start, end), variety_in(observer, start, end).clip(1)
+    return Candidates(start, end, presence, variety, view(observer, start, end) if len(start) else {})

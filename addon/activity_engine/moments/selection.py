@@ -15,11 +15,13 @@ MOST_QUESTIONS = 1000
 
 _CHANGES_PER_SENSOR = 150
 _MOST_PROPOSALS = 1200
-_REACH = 0.25  # The squared distance over which an answer explains other moments.
+_REACH = 0.24  # The squared distance over which a first answer explains other moments.
+_FINER_AFTER = 25  # With more answers, each has less to explain.
 _TRUST = 0.9  # An answer may be wrong, so it never settles a matter.
-_LEAST_DOUBT = 0.3
+_LEAST_DOUBT = 0.6
 _SETTLED = 0.12  # With less need than this, a moment is neither new nor uncertain.
-_LULL_WORTH = 0.3  # Most lulls are an empty room.
+_CROWD_SAMPLE = 300
+_PRIOR_ANSWERS = 6
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -38,10 +40,10 @@ class Prospect:
     candidates: Candidates
     asked: Spans
     doubt: np.ndarray
+    busy: np.ndarray
+    """How far the answers say that something was going on."""
     within: Spans | None = None
     """The time that can be asked about, if not all of it."""
-    lulls_tell: bool = True
-    """With no other room to see anyone leave, a lull is nearly always an empty room."""
 
 
 def choose_questions(prospects: Iterable[Prospect], count: int) -> list[Question]:
@@ -63,6 +65,15 @@ def propose(candidates: Candidates, eligible: np.ndarray) -> np.ndarray:
     return np.intersect1d(np.concatenate(proposals), np.flatnonzero(eligible))
 
 
+def _promise(prospect: Prospect, answered: np.ndarray) -> np.ndarray:
+    """The more often the answer has been `nothing`, for a room's lulls or for the rest, the less is expected."""
+    lull, promise = prospect.candidates.lull, np.sqrt(prospect.candidates.presence)
+    for kind in (lull, ~lull):
+        busy = prospect.busy[answered & kind]
+        promise[kind] *= ((_PRIOR_ANSWERS + 2 * busy.sum()) / (_PRIOR_ANSWERS + len(busy))) ** 0.7
+    return np.asarray(promise)
+
+
 class _Coverage:
     """How much each of a room's candidates still needs explaining, and which proposal would do most."""
 
@@ -70,15 +81,17 @@ class _Coverage:
         self._room, self._candidates = prospect.room, prospect.candidates
         candidates = prospect.candidates
         asked = candidates.share_within(prospect.asked)
-        eligible = (asked < 0.01) & (prospect.lulls_tell | ~candidates.lull)
+        answered = asked > 0.75
+        # A room's first questions are about times when someone was surely there.
+        eligible = (asked < 0.01) & (~candidates.lull | answered.any())
         if prospect.within is not None:
             eligible &= candidates.share_within(prospect.within) > 0.75
         self._rows = np.random.default_rng(0).permutation(propose(candidates, eligible))[:_MOST_PROPOSALS]
+        self._reach = _REACH / (1 + len(prospect.asked) / _FINER_AFTER) ** 0.5
         self._explains = self._likeness(self._rows)
-        # Square roots keep long activities and busy rooms from taking every question.
-        worth = np.sqrt(candidates.length) * np.where(candidates.lull, _LULL_WORTH, 1)
-        unexplained = (1 - self._likeness(np.flatnonzero(asked > 0.75))).prod(axis=0)
-        self._worth = (worth / np.sqrt(worth.sum())).astype(np.float32)
+        self._promise = _promise(prospect, answered)
+        self._worth = (self._weigh() * self._promise).astype(np.float32)
+        unexplained = (1 - self._likeness(np.flatnonzero(answered))).prod(axis=0)
         self._need = (unexplained * (_LEAST_DOUBT + prospect.doubt)).astype(np.float32)
         self.open = np.ones(len(self._rows), bool)
         self._appraise()
@@ -91,12 +104,20 @@ class _Coverage:
         self._appraise()
         return Question(round(float(starts[best]), 3), round(float(ends[best]), 3), self._room, settled)
 
+    def _weigh(self) -> np.ndarray:
+        """Square roots keep long activities, common ones and busy rooms from taking every question."""
+        candidates = self._candidates
+        worth = np.sqrt(candidates.length * candidates.presence) * candidates.variety
+        some = np.arange(0, len(worth), len(worth) // _CROWD_SAMPLE + 1)
+        worth /= np.sqrt(0.01 + worth[some] @ self._likeness(some) / worth[some].sum())
+        return np.asarray(worth / np.sqrt(worth.sum()))
+
     def _appraise(self) -> None:
         """What is not settled comes first, and then what explains most."""
-        unsettled = self.open & (self._need[self._rows] > _SETTLED)
+        unsettled = self.open & ((self._need * self._promise)[self._rows] > _SETTLED)
         gains = np.where(unsettled if unsettled.any() else self.open, self._explains @ (self._worth * self._need), -1)
         self._best = int(np.append(gains, -1).argmax())
         self.best_offer = bool(unsettled.any()), float(gains.max(initial=-1))
 
     def _likeness(self, rows: np.ndarray) -> np.ndarray:
-        return np.asarray(_TRUST * np.exp(-self._candidates.distances(rows) / _REACH))
+        return np.asarray(_TRUST * np.exp(-self._candidates.distances(rows) / self._reach))

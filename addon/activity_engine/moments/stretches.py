@@ -1,5 +1,7 @@
 """Ordinary sensors say little in five seconds, so they are asked about in longer stretches."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from ..features import MEMORY, Evidence, Observer, Spans
@@ -10,51 +12,71 @@ PAUSE = 120.0
 
 _SHORTEST = 20.0
 _USE_PAUSE = 60.0
-_SUSTAINED = 30.0
+_SUSTAINED, _SUSTAINED_ELSEWHERE = 30.0, 3600.0
 _PASSAGE = 60.0  # The time that it takes to be noticed in the next room.
+_PRESENCE_IF_UNSEEN_LEAVING, _PRESENCE_WITHIN_A_STAY, _LEAST_PRESENCE = 0.3, 0.5, 0.04
 
 
 def find_stretches(observer: Observer) -> tuple[np.ndarray, np.ndarray]:
-    """Bursts of signs, cut where something starts or stops being used, and the lulls between them."""
+    """Bursts of signs, cut where a use starts or stops, and lulls, cut where someone settles in another room."""
     bursts = observer.signs(gap=PAUSE)
-    uses = [Spans.union([track.signs], _USE_PAUSE) for track in observer.tracks]
-    edges = [edge[use.end - use.start >= _SUSTAINED] for use in uses for edge in (use.start, use.end)]
-    cuts = np.unique(np.concatenate([np.empty(0), *edges]))
-    stretches = _lulls(observer, bursts)
     ends = np.minimum(np.maximum(bursts.end, bursts.start + _SHORTEST), observer.history.end)
-    for start, end in zip(bursts.start, ends, strict=True):
-        shortest = max(_SHORTEST, 3 * np.sqrt(max(end - start, 0)))
-        for cut in cuts[np.searchsorted(cuts, start) : np.searchsorted(cuts, end - shortest)]:
-            if cut - start >= shortest:
-                stretches.append((start, cut))
-                start = cut
-        stretches.append((start, end))
+    uses = _edges((Spans.union([track.signs], _USE_PAUSE) for track in observer.tracks), _SUSTAINED)
+    stays = _edges((observer.signs_in(room, PAUSE) for room in observer.layout.elsewhere), _SUSTAINED_ELSEWHERE)
+    stretches = [*_cut(bursts.start, ends, uses, 3), *_cut(bursts.end[:-1] + _SHORTEST, bursts.start[1:], stays, 20)]
     start, end = np.array(sorted(stretches)).reshape(-1, 2).T
     # A sensor that is on for days on end is stuck, and no one activity explains that.
     usable = (end - start >= 1) & (end - start <= 2 * MEMORY)
     return start[usable], end[usable]
 
 
-def are_lulls(observer: Observer, start: np.ndarray) -> np.ndarray:
-    return np.asarray(observer.signs(gap=PAUSE).since(start) > 0)
+def presence_in(observer: Observer, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """Someone may rest through a lull if no other room saw them leave or return, or it is short beside their stay."""
+    bursts, elsewhere = observer.signs(gap=PAUSE), observer.onsets_elsewhere
+    before, after = bursts.since(start).clip(max=MEMORY), bursts.until(end).clip(max=MEMORY)
+    began, ended, reach = start - before, end + after, end - start + np.minimum(before, after)
+    unseen = (ended - began < MEMORY) & (elsewhere.until(began) > _PASSAGE) & (elsewhere.since(ended) > _PASSAGE)
+    stay = np.maximum(bursts.share(began - reach, began), bursts.share(ended, ended + reach))
+    likely = np.maximum(_PRESENCE_IF_UNSEEN_LEAVING * unseen * bool(elsewhere), _PRESENCE_WITHIN_A_STAY * stay**2)
+    return np.where(before > 0, likely.clip(_LEAST_PRESENCE), 1)
+
+
+def variety_in(observer: Observer, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """How many entities showed someone in each stretch."""
+    return np.asarray(np.sum([track.signs.until(start) <= end - start for track in observer.tracks], axis=0))
 
 
 def view_stretches(observer: Observer, start: np.ndarray, end: np.ndarray) -> dict[str, np.ndarray]:
-    """What was used and how much, for how long, and at what time of day. A lull is known by its edges."""
-    day, lull = (start + end) * (np.pi / 86_400), are_lulls(observer, start)
-    columns = [0.5 * np.log(end - start), 0.4 * np.sin(day), 0.4 * np.cos(day), 1.5 * lull]
+    return {"entities": principal_components(describe_stretches(observer, start, end))}
+
+
+def describe_stretches(observer: Observer, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """What was used and how much, for how long, and at what time of day. A lull is known more by its setting."""
+    length, day, lull = end - start, (start + end) * (np.pi / 86_400), presence_in(observer, start, end) < 1
+    clock = np.where(lull, 1, 0.6)
+    columns = [1.5 * lull, clock * np.sin(day), clock * np.cos(day)]
+    columns += [np.where(lull, 0.6 * np.log(length / 1800), 0.35 * np.log(length / 180))]
+    columns += [0.7 * lull * observer.signs_in(room, PAUSE).share(start, end) for room in observer.layout.elsewhere]
     for track in observer.tracks:
-        weight = 1.0 if track.profile.evidence is Evidence.WHILE_ON else 0.5
-        for use in track.uses:
-            edges = (use.share(start - _SHORTEST - _PASSAGE, start) + use.share(end, end + _PASSAGE)) / 2
-            columns.append(weight * np.sqrt(np.where(lull, edges, use.share(start, end))))
+        weight = 1.0 if track.profile.evidence is Evidence.WHILE_ON else 0.7
         onsets = track.signs.count(end - 0.5) - track.signs.count(start - 0.5)
-        columns.append(0.7 * np.tanh(onsets / 2))
-    return {"entities": principal_components(np.array(columns, np.float32).T)}
+        columns += [weight * np.sqrt(use.share(start, end)) for use in track.uses]
+        columns += [0.8 * np.tanh(onsets / 2), 0.6 * np.tanh(onsets / (1 + length / 60))]
+    return np.array(columns, np.float32).T
 
 
-def _lulls(observer: Observer, bursts: Spans) -> list[tuple[float, float]]:
-    """Pauses in which someone may be resting here, as no other room saw them leave or come back."""
-    start, end, elsewhere = bursts.end[:-1], bursts.start[1:], observer.onsets_elsewhere
-    stayed = (end - start < MEMORY) & (elsewhere.until(start) > _PASSAGE) & (elsewhere.since(end) > _PASSAGE)
-    return list(zip(start[stayed] + _SHORTEST, end[stayed], strict=True))
+def _edges(spans: Iterable[Spans], shortest: float) -> np.ndarray:
+    edges = [edge[one.end - one.start >= shortest] for one in spans for edge in (one.start, one.end)]
+    return np.unique(np.concatenate([np.empty(0), *edges]))
+
+
+def _cut(starts: np.ndarray, ends: np.ndarray, cuts: np.ndarray, coarseness: float) -> Iterator[tuple[float, float]]:
+    """The longer a span, the longer its pieces."""
+    shortest = np.maximum(_SHORTEST, coarseness * np.sqrt((ends - starts).clip(0)))
+    first, last = np.searchsorted(cuts, [starts, ends - shortest])
+    for start, end, least, *inner in zip(*(one.tolist() for one in (starts, ends, shortest, first, last)), strict=True):
+        for cut in cuts[slice(*inner)].tolist():
+            if cut - start >= least:
+                yield start, cut
+                start = cut
+        yield start, end

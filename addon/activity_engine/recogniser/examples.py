@@ -13,8 +13,8 @@ from .sampling import Sampler
 
 UNKNOWN = -1
 
-_EMPTY_WEIGHT = 0.3
-_FEWEST_VISITS = 10
+_INFERRED_WEIGHT, _EMPTY_WEIGHT = 3.0, 0.3  # All such ticks together, beside all answers.
+_FEWEST_VISITS, _BLOCKS = 10, 30
 _TOGETHER = 0.75  # Of the shorter answer. Less is only an untidy boundary.
 
 
@@ -46,9 +46,9 @@ class Examples:
 
     def __init__(self, observer: Observer, labels: Sequence[Label]) -> None:
         self._observer = observer
-        self._labels = [label for label in labels if label.activity]
-        self._start, self._end = np.array([(label.start, label.end) for label in self._labels]).reshape(-1, 2).T
-        spans, sampler = spans_of(self._labels), Sampler(observer)
+        self.labels = [label for label in labels if label.activity]
+        self._start, self._end = np.array([(label.start, label.end) for label in self.labels]).reshape(-1, 2).T
+        spans, sampler = spans_of(self.labels), Sampler(observer)
         self._candidates = find_candidates(observer, spans)
         answered, answer, weight = self._shared(*sampler.answered(self._start, self._end))
         inferred, candidate = sampler.inferred(self._candidates, spans)
@@ -59,9 +59,9 @@ class Examples:
         self.answer = np.pad(answer, (0, len(inferred) + len(empty)), constant_values=UNKNOWN)[heard]
         self._weight = np.pad(weight, (0, len(inferred) + len(empty)))[heard]
         self._candidate = np.pad(candidate, (len(answered), len(empty)), constant_values=UNKNOWN)[heard]
-        self.usable = np.isin(np.arange(len(self._labels)), self.answer)
-        self.activities = Names.of((label.activity for label in self._labels), self.usable, [NOTHING])
-        self.zones = Names.of((label.zone for label in self._labels), self.usable)
+        self.usable = np.isin(np.arange(len(self.labels)), self.answer)
+        self.activities = Names.of((label.activity for label in self.labels), self.usable, [NOTHING])
+        self.zones = Names.of((label.zone for label in self.labels), self.usable)
 
     @property
     def answered(self) -> np.ndarray:
@@ -79,14 +79,14 @@ class Examples:
         """What the answers marked in `taught` say, what follows from them, and when the room was empty."""
         direct = self.direct_targets(np.where(taught, self.activities.said, UNKNOWN))
         classes, weights = direct.classes, direct.weights
-        verdicts = spread(self._candidates, [self._labels[index] for index in np.flatnonzero(taught)])
+        verdicts = spread(self._candidates, [self.labels[index] for index in np.flatnonzero(taught)])
         winners = np.array([self.activities.ids.index(id) for id in verdicts.activities])[
             verdicts.shares.argmax(axis=1)
         ]
         trust = (1 - verdicts.doubt) * np.exp(-verdicts.distance)
         inferred = self._candidate != UNKNOWN
         classes[inferred] = winners[self._candidate[inferred]]
-        weights[inferred] = trust[self._candidate[inferred]] * taught.sum() / max(inferred.sum(), 1)
+        weights[inferred] = trust[self._candidate[inferred]] * _INFERRED_WEIGHT * taught.sum() / max(inferred.sum(), 1)
         empty = self.empty
         classes[empty] = self.activities.ids.index(NOTHING)
         weights[empty] = _EMPTY_WEIGHT * taught.sum() / max(empty.sum(), 1)
@@ -103,7 +103,7 @@ class Examples:
         starts = np.sort(self._start[self.usable])
         visit_starts = self._observer.signs(gap=VISIT_GAP).start
         if len(np.unique(np.searchsorted(visit_starts, starts, "right"))) < _FEWEST_VISITS:
-            visit_starts = np.array([block[0] for block in np.array_split(starts, _FEWEST_VISITS) if len(block)])
+            visit_starts = np.array([block[0] for block in np.array_split(starts, _BLOCKS) if len(block)])
         # An answer stays whole, in the visit in which it began.
         return np.searchsorted(visit_starts, np.where(self.answered, self._start[self.answer], self.ticks), "right")
 
@@ -119,7 +119,7 @@ class Examples:
     @cached_property
     def _together(self) -> list[tuple[int, int]]:
         """Pairs of answers that name different activities for the same time."""
-        start, end, names = self._start, self._end, np.array([label.activity for label in self._labels])
+        start, end, names = self._start, self._end, np.array([label.activity for label in self.labels])
         doing, pairs = names != NOTHING, []
         for one in np.flatnonzero(doing).tolist():
             overlap = np.minimum(end, end[one]) - np.maximum(start, start[one])

@@ -11,7 +11,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from ..features import CONTEXT
+from ..features import CONTEXT, ELSEWHERE
 from .classifiers import Classifier, Forest, Linear
 from .ensemble import Expert, Inputs
 from .examples import UNKNOWN, Targets
@@ -19,12 +19,12 @@ from .examples import UNKNOWN, Targets
 ExpertKey = tuple[tuple[str, ...], str]
 
 _MOST_PER_CLASS = 400
-_BALANCE = 0.8  # Short of full balance, as a rare class may be a wrong answer.
+_BALANCE = 0.9  # Short of full balance, as a rare class may be a wrong answer.
 _ALWAYS = 0.9
 
 
 def fit_experts(inputs: Inputs, targets: Targets, trees: int = 32) -> dict[ExpertKey, Expert]:
-    """A forest and a linear model for each sensor, and for all together. Together counts as much as the rest."""
+    """A forest and a linear model for each sensor, for all of the room's together, and with the other rooms too."""
     fits: dict[str, Callable[..., Classifier]] = {"forest": partial(_forest, trees), "linear": _linear}
     known, experts = targets.classes != UNKNOWN, {}
     for sources, weight in _panels(list(inputs.scaled)) if known.any() else ():
@@ -40,11 +40,13 @@ def fit_experts(inputs: Inputs, targets: Targets, trees: int = 32) -> dict[Exper
 
 
 def _panels(sources: list[str]) -> Iterator[tuple[list[str], float]]:
-    sensors = [source for source in sources if source != CONTEXT]
+    sensors = [source for source in sources if source not in (CONTEXT, ELSEWHERE)]
     for sensor in sensors:
         yield [sensor], 1.0
-    if len(sources) > 1:
-        yield sources, float(len(sensors))
+    if len(here := [source for source in sources if source != ELSEWHERE]) > 1:
+        yield here, float(len(sensors))
+    if ELSEWHERE in sources:
+        yield sources, 2.0 * len(sensors)
 
 
 def _balanced(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

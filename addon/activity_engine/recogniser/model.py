@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from ..answers import NOTHING
+from ..answers import NOTHING, Label
 from ..features import Layout, Observer
 from .ensemble import Ensemble, Inputs, Scale, normalised
 from .familiarity import Familiarity
@@ -72,6 +72,8 @@ class RoomModel(msgspec.Struct, eq=False):
     reliability: dict[str, Reliability] = {}
     unusable_answers: int = 0
     """Those about times for which no sensor data is stored."""
+    marks: list[tuple[Label, float]] = []
+    """The answers that it learned from, each with the share of it that was recognised when it was held out."""
     adaptations: dict[str, np.ndarray] = {}
     """For each sound that answers have corrected, the weights that take the place of its threshold."""
 
@@ -80,3 +82,15 @@ class RoomModel(msgspec.Struct, eq=False):
         """The zones and activities that it can report."""
         ensembles = [self.recogniser.zones, self.recogniser.activities] if self.recogniser else []
         return {id for ensemble in ensembles for id in ensemble.classes} - {NOTHING}
+
+    def beats(self, newer: "RoomModel") -> bool:
+        """Whether it does better on the held-out answers that both know, by more than a standard error.
+
+        It never holds back what a person has said or changed since, a new activity, or other sensors.
+        """
+        ours, theirs = dict(self.marks), dict(newer.marks)
+        if (self.layout, self.ids) != (newer.layout, newer.ids) or not ours or not ours.keys() <= theirs.keys():
+            return False
+        lead = np.array([mark - theirs[label] for label, mark in ours.items()])
+        by_model = all(label.by_model for label in theirs.keys() - ours.keys())
+        return by_model and bool(lead.mean() > lead.std() / np.sqrt(len(lead)))

@@ -27,7 +27,7 @@ class Sampler:
 
     def inferred(self, candidates: Candidates, answered: Spans) -> tuple[np.ndarray, np.ndarray]:
         """Ticks within candidates that nobody was asked about, and the candidate of each."""
-        worth = np.sqrt(candidates.length)
+        worth = np.sqrt(candidates.length * candidates.presence)
         wanted = np.floor(_INFERRED_TICKS * worth / max(worth.sum(), 1) + self._random.random(len(worth)))
         # Clips overlap, and each is judged by the window at its end.
         start = candidates.start + (WINDOW / 2 if self._observer.layout.is_fast else 0)

@@ -28,7 +28,7 @@ def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
     inputs = Inputs.of(blocks, scales)
     zone_experts = fit_experts(inputs, examples.direct_targets(examples.zones.said))
     experts = fit_experts(inputs, examples.activity_targets(examples.usable))
-    factors, reliability = validate(examples, inputs)
+    factors, reliability, marks = validate(examples, inputs)
     for key, expert in experts.items():
         expert.weight *= factors.get(key, 1.0)
     recogniser = Recogniser(
@@ -40,7 +40,7 @@ def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
         _patience(examples, observer),
         Familiarity.of(observer, examples, inputs),
     )
-    return RoomModel(observer.layout, recogniser, reliability, unusable)
+    return RoomModel(observer.layout, recogniser, reliability, unusable, marks)
 
 
 def _repertoire(examples: Examples) -> np.ndarray:
@@ -55,12 +55,15 @@ def _repertoire(examples: Examples) -> np.ndarray:
 def _patience(examples: Examples, observer: Observer) -> np.ndarray:
     """A little longer than each activity has been seen to last with no sign.
 
+    Ordinary sensors can miss a resting person altogether, so with those it is as long as it has lasted at all.
     A wrong answer about an empty room must not haunt it, so a long patience takes two answers.
     """
     least, most = (_LEAST_FAST_PATIENCE, VISIT_GAP) if observer.layout.is_fast else (PAUSE, MEMORY)
     answered = examples.answered
     longest = np.zeros(len(examples.usable))
     np.maximum.at(longest, examples.answer[answered], observer.signs().since(examples.ticks[answered]))
+    if not observer.layout.is_fast:
+        longest = np.maximum(longest, [label.end - label.start for label in examples.labels])
     patience = np.zeros(len(examples.activities.ids))
     for index in range(1, len(patience)):
         *_, second, first = np.sort([0, *longest[examples.activities.said == index]])

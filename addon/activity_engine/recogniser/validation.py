@@ -1,8 +1,10 @@
 """Tests experts on visits that they have not seen: to weigh them, and to say how reliable activities are."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ..answers import NOTHING
+from ..answers import NOTHING, Label
 from .ensemble import Inputs
 from .examples import UNKNOWN, Examples, Targets
 from .fitting import ExpertKey, fit_experts
@@ -13,28 +15,37 @@ _TRIAL_TREES = 12
 _FEWEST_TO_SCORE = 6
 _FEWEST_TO_CHOOSE = 20
 _CONFUSED = 0.35
+_ROOM_WEIGHT = 2
 
 
-def validate(examples: Examples, inputs: Inputs) -> tuple[dict[ExpertKey, float], dict[str, Reliability]]:
-    """A factor for each expert's weight, and each activity's reliability."""
+class Findings(NamedTuple):
+    factors: dict[ExpertKey, float]
+    """For each expert's weight."""
+    reliability: dict[str, Reliability]
+    marks: list[tuple[Label, float]]
+
+
+def validate(examples: Examples, inputs: Inputs) -> Findings:
     ids, said = examples.activities.ids, examples.activities.said
     counts = np.bincount(said[examples.usable], minlength=len(ids))
     reliability = {id: Reliability(int(count)) for id, count in zip(ids, counts, strict=True)}
     factors: dict[ExpertKey, float] = {}
+    marks: list[tuple[Label, float]] = []
     if counts.sum() >= _FEWEST_TO_SCORE and (votes := _held_out_votes(examples, inputs)):
         truth = examples.direct_targets(said)
         if counts.sum() >= _FEWEST_TO_CHOOSE:
             factors = _factors({key: _confusion(vote, truth) for key, vote in votes.items()}, counts.sum())
         joint = np.sum([factors.get(key, 1.0) * vote for key, vote in votes.items()], axis=0)
         _score(reliability, _confusion(joint, truth))
+        marks = _marks(examples, joint.argmax(axis=1) == truth.classes)
     del reliability[NOTHING]
-    return factors, reliability
+    return Findings(factors, reliability, marks)
 
 
 def _held_out_votes(examples: Examples, inputs: Inputs) -> dict[ExpertKey, np.ndarray]:
     """Each expert's weighted vote on the answered ticks. Whole visits are left out, several at a time for speed."""
     visits, class_count = examples.visits(), len(examples.activities.ids)
-    answered_visits = np.unique(visits[examples.answered])
+    answered_visits = deal(visits[examples.answered], examples.activities.said[examples.answer[examples.answered]])
     votes: dict[ExpertKey, np.ndarray] = {}
     for fold in range(min(_FOLDS, len(answered_visits))):
         held = np.isin(visits, answered_visits[fold::_FOLDS])
@@ -47,6 +58,18 @@ def _held_out_votes(examples: Examples, inputs: Inputs) -> dict[ExpertKey, np.nd
             vote = votes.setdefault(key, np.zeros((len(inputs), class_count)))
             vote[tested] = expert.weight * expert.vote(inputs[tested], class_count)
     return votes
+
+
+def deal(visits: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Visits in order of their rarest class, so that folds dealt from them do not fall in step with a routine."""
+    ordered = visits[np.lexsort((visits, classes, np.bincount(classes)[classes]))]
+    return ordered[np.sort(np.unique(ordered, return_index=True)[1])]
+
+
+def _marks(examples: Examples, right: np.ndarray) -> list[tuple[Label, float]]:
+    answer, count = examples.answer[examples.answered], len(examples.labels)
+    shares = np.bincount(answer, right[examples.answered], count) / np.bincount(answer, minlength=count).clip(1)
+    return list(zip(examples.labels, shares.tolist(), strict=True))
 
 
 def _confusion(votes: np.ndarray, truth: Targets) -> np.ndarray:
@@ -69,6 +92,8 @@ def _factors(confusions: dict[ExpertKey, np.ndarray], answers: int) -> dict[Expe
 def _score(reliability: dict[str, Reliability], confusion: np.ndarray) -> None:
     ids, support = list(reliability), confusion.sum(axis=1)
     f1 = 2 * confusion.diagonal() / np.maximum(support + confusion.sum(axis=0), 1e-9)
+    # The fewer answers an activity has, the more its score is luck, and the more it leans on the room's.
+    f1 = (support * f1 + _ROOM_WEIGHT * support[1:] @ f1[1:] / max(support[1:].sum(), 1e-9)) / (support + _ROOM_WEIGHT)
     mistaken = confusion / np.maximum(support, 1e-9)[:, None]
     trusted = np.array([id != NOTHING and not one.answers_needed for id, one in reliability.items()])
     mutual = np.minimum(mistaken, mistaken.T) * np.outer(trusted, trusted) * (1 - np.eye(len(ids)))
