@@ -12,8 +12,8 @@ import pytest
 from homeassistant.components.recorder.db_schema import States, StatesMeta
 from homeassistant.helpers.recorder import session_scope
 
-from custom_components.activity_discovery import forwarder
 from custom_components.activity_discovery.coordinator import client_for
+from custom_components.activity_discovery.inputs import forwarder
 from scripts.rig.engine import Engine
 from tests.integration.helpers import eventually, set_up
 
