@@ -1,4 +1,4 @@
-"""Live detection on Kyoto7 with no given spans, with and without rooms: `python -m tests.benchmarks.places ../shared`."""
+"""Live detection on Kyoto7, with and without rooms: `python -m tests.benchmarks.places ../shared`."""
 
 import sys
 from collections import Counter, defaultdict

@@ -113,6 +113,16 @@ def test_questions_thin_out_until_something_new_happens():
     assert (new.start, new.end) in [(q.start, q.end) for q in unsettled([*doings, new], answered)]
 
 
+def test_of_alike_moments_the_recent_are_asked_about():
+    questions = ask(state_history(state_rows(routine(10))), 4)
+    assert min(question.start for question in questions) > START + 8 * 86_400
+
+
+def test_a_rooms_first_questions_are_about_times_when_someone_was_there():
+    doings = routine(3)
+    assert NOTHING not in {about(question, doings) for question in ask(state_history(state_rows(doings)), 100)}
+
+
 def test_questions_keep_to_the_time_that_can_be_shown(rig):
     questions = ask(rig.history, 20, within=Spans(np.array([START + 100]), np.array([START + 200])))
     assert questions

@@ -20,6 +20,7 @@ _FINER_AFTER = 25  # With more answers, each has less to explain.
 _TRUST = 0.9  # An answer may be wrong, so it never settles a matter.
 _LEAST_DOUBT = 0.6
 _SETTLED = 0.12  # With less need than this, a moment is neither new nor uncertain.
+_LONG_AGO, _DAILY_FADE = 0.85, 0.6  # People forget, so of two about equal moments the later is asked about.
 _CROWD_SAMPLE = 300
 _PRIOR_ANSWERS = 6
 
@@ -89,6 +90,8 @@ class _Coverage:
         self._rows = np.random.default_rng(0).permutation(propose(candidates, eligible))[:_MOST_PROPOSALS]
         self._reach = _REACH / (1 + len(prospect.asked) / _FINER_AFTER) ** 0.5
         self._explains = self._likeness(self._rows)
+        days = (candidates.end.max() - candidates.end[self._rows]) // 86_400
+        self._freshness = _LONG_AGO + (1 - _LONG_AGO) * _DAILY_FADE**days
         self._promise = _promise(prospect, answered)
         self._worth = (self._weigh() * self._promise).astype(np.float32)
         unexplained = (1 - self._likeness(np.flatnonzero(answered))).prod(axis=0)
@@ -115,7 +118,8 @@ class _Coverage:
     def _appraise(self) -> None:
         """What is not settled comes first, and then what explains most."""
         unsettled = self.open & ((self._need * self._promise)[self._rows] > _SETTLED)
-        gains = np.where(unsettled if unsettled.any() else self.open, self._explains @ (self._worth * self._need), -1)
+        gains = self._freshness * (self._explains @ (self._worth * self._need))
+        gains = np.where(unsettled if unsettled.any() else self.open, gains, -1)
         self._best = int(np.append(gains, -1).argmax())
         self.best_offer = bool(unsettled.any()), float(gains.max(initial=-1))
 
