@@ -8,9 +8,10 @@ from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .appearing import async_add_as_discovered
 from .care.entities import async_add_alerts
 from .coordinator import HomeCoordinator, HomeEntry
-from .entity import NodeEntity, RoomEntity, async_add_as_discovered
+from .entity import NodeEntity, RoomEntity
 from .models import EMPTY, OFFLINE, Activity, Node, Room
 
 PARALLEL_UPDATES = 0

@@ -9,8 +9,9 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
+from .appearing import async_add_as_discovered
 from .coordinator import HomeCoordinator, HomeEntry
-from .entity import RoomEntity, async_add_as_discovered
+from .entity import RoomEntity
 from .episodes.client import async_episodes
 from .models import Episode, Room
 from .texts import say_activity

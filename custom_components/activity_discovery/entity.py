@@ -1,20 +1,18 @@
-"""What all entities share: identity, device, availability, and appearing as they are discovered."""
+"""What all entities share: identity, device and availability."""
 
-from collections.abc import Callable, Iterable
 from typing import ClassVar, override
 
 from homeassistant.const import Platform
-from homeassistant.core import Event, callback
+from homeassistant.core import callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.device_registry import DeviceInfo
-from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.update_coordinator import CoordinatorEntity
 from homeassistant.util import slugify
 
 from .const import DOMAIN
-from .coordinator import HomeCoordinator, HomeEntry
-from .models import Activity, Node, Room, Snapshot
+from .coordinator import HomeCoordinator
+from .models import Activity, Node, Room
 from .texts import say_activity
 
 
@@ -65,17 +63,25 @@ class RoomEntity(HomeEntity):
 
     def __init__(self, coordinator: HomeCoordinator, room: Room, key: str, label: str) -> None:
         super().__init__(coordinator, key)
-        self._first_seen = room
+        self._known_room = room
         self._place(self._domain, room.id, room.name, label)
+
+    @callback
+    def remove_if_room_remains(self) -> None:
+        """Only a person takes something from a room that remains: by hiding, deleting or forgetting it."""
+        registry = er.async_get(self.coordinator.hass)
+        entity_id = registry.async_get_entity_id(self._domain, DOMAIN, str(self.unique_id))
+        if entity_id and self.coordinator.data.room(self._known_room.id):
+            registry.async_remove(entity_id)
 
     @property
     def room(self) -> Room:
-        return self.coordinator.data.room(self._first_seen.id) or self._first_seen
+        return self.coordinator.data.room(self._known_room.id) or self._known_room
 
     @property
     @override
     def available(self) -> bool:
-        return super().available and self.coordinator.data.room(self._first_seen.id) is not None
+        return super().available and self.coordinator.data.room(self._known_room.id) is not None
 
 
 class NodeEntity[T: Node](RoomEntity):
@@ -104,57 +110,9 @@ class NodeEntity[T: Node](RoomEntity):
     @callback
     @override
     def _handle_coordinator_update(self) -> None:
+        if not self.available:  # A room's activities go with its sensors when those are moved.
+            self._known_room = self.coordinator.data.room_of(self._first_node.id) or self._known_room
         if (placeholders := {"name": self.node_name}) != self.translation_placeholders:
             self._attr_translation_placeholders = placeholders
             vars(self).pop("name", None)  # The translated name is cached.
         super()._handle_coordinator_update()
-
-
-@callback
-def async_add_as_discovered(
-    entry: HomeEntry,
-    async_add_entities: AddConfigEntryEntitiesCallback,
-    entities_of: Callable[[HomeCoordinator, Room], Iterable[RoomEntity]],
-) -> None:
-    """Add each room's entities now, and any further ones that a later snapshot brings."""
-    coordinator = entry.runtime_data
-    added: dict[str | None, RoomEntity] = {}
-    snapshot = None
-
-    @callback
-    def add_new() -> None:
-        nonlocal snapshot
-        if coordinator.data is snapshot:
-            return
-        snapshot = coordinator.data
-        entities = (entity for room in snapshot.rooms for entity in entities_of(coordinator, room))
-        if new := [entity for entity in entities if entity.unique_id not in added]:
-            added.update({entity.unique_id: entity for entity in new})
-            async_add_entities(new)
-
-    @callback
-    def forget_deleted(event: Event[er.EventEntityRegistryUpdatedData]) -> None:
-        """So that a room which was deleted gets its entities again if it comes back."""
-        if event.data["action"] == "remove":
-            for key in [key for key, entity in added.items() if entity.entity_id == event.data["entity_id"]]:
-                del added[key]
-
-    add_new()
-    entry.async_on_unload(coordinator.async_add_listener(add_new))
-    entry.async_on_unload(coordinator.hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, forget_deleted))
-
-
-@callback
-def async_add_when(
-    exists: Callable[[Snapshot], bool], entity: HomeEntity, async_add_entities: AddConfigEntryEntitiesCallback
-) -> None:
-    """Homes that do not use a feature are spared its entities."""
-    coordinator, absent = entity.coordinator, [entity]
-
-    @callback
-    def add() -> None:
-        if absent and exists(coordinator.data):
-            async_add_entities([absent.pop()])
-
-    add()
-    coordinator.config_entry.async_on_unload(coordinator.async_add_listener(add))

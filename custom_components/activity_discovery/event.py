@@ -8,9 +8,10 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .appearing import async_add_as_discovered
 from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
-from .entity import RoomEntity, async_add_as_discovered
+from .entity import RoomEntity
 from .models import Episode, Room
 
 PARALLEL_UPDATES = 0

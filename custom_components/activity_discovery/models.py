@@ -71,6 +71,9 @@ class Snapshot:
     def room(self, room_id: str) -> Room | None:
         return next((room for room in self.rooms if room.id == room_id), None)
 
+    def room_of(self, node_id: str) -> Room | None:
+        return next((room for room in self.rooms if room.node(node_id)), None)
+
 
 @dataclass(frozen=True)
 class RoomChange:

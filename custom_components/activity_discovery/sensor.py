@@ -9,9 +9,10 @@ from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .appearing import async_add_as_discovered
 from .care.day import LastSignOfLife
 from .coordinator import HomeCoordinator, HomeEntry
-from .entity import HomeEntity, RoomEntity, async_add_as_discovered
+from .entity import HomeEntity, RoomEntity
 from .episodes.client import DayTotals
 from .episodes.totals import LastSeen, TimeToday
 from .models import STATUSES, Room

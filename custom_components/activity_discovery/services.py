@@ -88,7 +88,7 @@ def _node_of(call: ServiceCall, field: str) -> tuple[HomeCoordinator, str]:
     if entity and entity.platform == DOMAIN:
         coordinator = _coordinator(call.hass, entity.config_entry_id)
         node_id = entity.unique_id.removeprefix(coordinator.identifier(""))
-        if any(room.node(node_id) for room in coordinator.data.rooms):
+        if coordinator.data.room_of(node_id):
             return coordinator, node_id
     raise ServiceValidationError(
         translation_domain=DOMAIN,

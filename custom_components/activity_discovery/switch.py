@@ -8,10 +8,11 @@ from homeassistant.components.switch import SwitchEntity, SwitchEntityDescriptio
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from .appearing import async_add_when
 from .care.client import CareClient
 from .client import EngineClient
 from .coordinator import HomeCoordinator, HomeEntry
-from .entity import HomeEntity, async_add_when
+from .entity import HomeEntity
 from .models import Snapshot
 from .teaching.client import TeachingClient
 

@@ -7,7 +7,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.activity_discovery import async_remove_config_entry_device
 from custom_components.activity_discovery.diagnostics import async_get_config_entry_diagnostics
-from tests.integration.helpers import set_states, wait_for_state
+from tests.integration.helpers import eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, QUIET, WASHING_UP
 
 GRANULARITY = "number.activity_discovery_granularity"
@@ -106,6 +106,25 @@ async def test_only_a_room_that_the_engine_has_dropped_can_be_deleted_and_it_can
     assert hass.states.get("sensor.hall_activity") is None
     await client.change_settings({"rooms": [*rooms, {"id": "hall", "name": "Hall"}]})
     await wait_for_state(hass, "sensor.hall_activity", "offline")
+
+
+async def test_what_a_person_hides_or_forgets_leaves_no_entity(hass, entry):
+    client, registry, cooking = entry.runtime_data.client, er.async_get(hass), "binary_sensor.kitchen_cooking"
+    id = next(one.id for one in entry.runtime_data.data.room("kitchen").activities if one.name == "Cooking")
+    registry.async_update_entity(cooking, name="Supper")
+
+    def left(word):
+        return [entity_id for entity_id in registry.entities if word in entity_id]
+
+    await client.post("hide", {"id": id, "hidden": True})
+    await eventually(lambda: not left("cooking") and not hass.states.get(cooking), "its entities to go")
+    await client.post("hide", {"id": id, "hidden": False})
+    assert "Supper" in (await wait_for_state(hass, cooking, "off")).name
+    assert len(left("cooking")) == 3
+
+    await client.post("forget", {"room": "kitchen", "start": None, "end": None, "names": True})
+    await eventually(lambda: not any(map(left, ("cooking", "washing", "sink"))), "the names to go")
+    assert hass.states.get("sensor.kitchen_activity")
 
 
 async def test_diagnostics_hold_no_secrets(hass, entry, relay):

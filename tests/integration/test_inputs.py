@@ -63,6 +63,7 @@ async def test_renames_and_moves_are_followed_and_what_was_taught_is_kept(hass, 
         return room and room.name_of(room.now.activity)
 
     await eventually(lambda: activity() == "Cooking", "cooking, as it was taught under the old names")
+    await wait_for_state(hass, "binary_sensor.kitchen_cooking", "on")
 
     entities.async_update_entity(TAP, area_id=areas.async_create("Bathroom").id)
     await rooms_become(entry, dict.fromkeys((MOTION, stove), extension))

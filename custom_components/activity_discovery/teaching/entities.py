@@ -8,8 +8,9 @@ from homeassistant.components.sensor import SensorEntity, SensorEntityDescriptio
 from homeassistant.const import EntityCategory
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
+from ..appearing import async_add_when
 from ..coordinator import HomeCoordinator
-from ..entity import HomeEntity, async_add_when
+from ..entity import HomeEntity
 from ..models import Snapshot
 from .models import Teaching
 
