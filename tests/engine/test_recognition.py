@@ -180,17 +180,20 @@ def test_what_went_on_in_another_room_tells_two_activities_apart():
 
 def test_a_models_bad_answers_do_not_replace_a_better_recogniser():
     doings = routine(12)
-    history, good, later = kitchen(doings), doings[:16], doings[16:]
+    good, later = doings[:16], doings[16:]
+    old = teach(kitchen(good), good)
+    # A higher peak moves the hob's threshold, which must not pass for a change of sensors.
+    history = state_history([(id, state.replace("1500", "1600"), t) for id, state, t in state_rows(doings)])
     swap = {"cooking": "washing up", "washing up": "cooking"}
     wrong = [replace(doing, activity=swap[doing.activity]) for doing in later]
 
     def is_kept_against(answers, by_model):
-        return teach(history, good).beats(teach(history, good + [replace(one, by_model=by_model) for one in answers]))
+        return old.beats(teach(history, good + [replace(one, by_model=by_model) for one in answers]))
 
     assert is_kept_against(wrong, by_model=True)
     assert not is_kept_against(later, by_model=True)
     assert not is_kept_against(wrong, by_model=False)
-    assert not teach(history, good).beats(teach(history, good[1:]))
+    assert not old.beats(teach(history, good[1:]))
 
 
 def test_strong_evidence_switches_at_once_and_weak_in_time():

@@ -89,7 +89,8 @@ class RoomModel(msgspec.Struct, eq=False):
         It never holds back what a person has said or changed since, a new activity, or other sensors.
         """
         ours, theirs = dict(self.marks), dict(newer.marks)
-        if (self.layout, self.ids) != (newer.layout, newer.ids) or not ours or not ours.keys() <= theirs.keys():
+        alike = (self.layout.sensors, self.ids) == (newer.layout.sensors, newer.ids)
+        if not alike or not ours or not ours.keys() <= theirs.keys():
             return False
         lead = np.array([mark - theirs[label] for label, mark in ours.items()])
         by_model = all(label.by_model for label in theirs.keys() - ours.keys())
