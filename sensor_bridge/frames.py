@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 from typing import Self
 
@@ -84,12 +84,10 @@ class Frames(msgspec.Struct, eq=False, dict=True):
     def join(cls, parts: Sequence[Self]) -> Self:
         """Consecutive batches of the same shape as one."""
         counts = [part.n for part in parts if part.n is not None]
-        return msgspec.structs.replace(
-            parts[0],
-            t=np.concatenate([part.t for part in parts]),
-            x=np.concatenate([part.x for part in parts]),
-            n=np.concatenate(counts) if counts else None,
-        )
+        frames = parts[0].retimed(np.concatenate([part.t for part in parts]))
+        frames.x = np.concatenate([part.x for part in parts])
+        frames.n = np.concatenate(counts) if counts else None
+        return frames
 
     @cached_property
     def _ends(self) -> np.ndarray:
@@ -97,27 +95,18 @@ class Frames(msgspec.Struct, eq=False, dict=True):
         return np.cumsum(self.n)
 
     def _check_values(self) -> None:
-        if (axes := _AXES.get(self.modality)) is None:
-            raise InputError("states do not come as frames")
+        _check_shape(self.modality, self.x.shape)
         if self.x.dtype.kind not in "fiu":
             raise InputError(f"x must hold numbers, not {self.x.dtype}")
-        fits = self.x.ndim == len(axes) and all(
-            isinstance(axis, str) or size in axis for axis, size in zip(axes, self.x.shape, strict=True)
-        )
-        if not fits or 0 in self.x.shape[1:]:
-            wanted = ", ".join(axis if isinstance(axis, str) else " or ".join(map(str, axis)) for axis in axes)
-            raise InputError(f"x has shape {list(self.x.shape)}, but {self.modality} needs [{wanted}]")
-        if (size := prod(self.x.shape[1:])) > LARGEST_FRAME:
-            raise InputError(f"a frame has {size:,} values; the limit is {LARGEST_FRAME:,}")
 
     def _check_times(self) -> None:
         if self.t.ndim != 1 or self.t.dtype.kind not in "fiu":
             raise InputError(f"t must be a list of numbers, not {self.t.dtype} of shape {list(self.t.shape)}")
-        # Live frames come one at a time, where NumPy's reductions would cost more than decoding them.
-        extremes = self.t.tolist() if len(self.t) < 2 else [float(self.t.min()), float(self.t.max())]
+        # Live frames come a few at a time, where NumPy's reductions would cost more than decoding them.
+        extremes = self.t.tolist() if len(self.t) < 32 else [float(self.t.min()), float(self.t.max())]
         if not all(0 <= time < LATEST_TIME for time in extremes):
             raise InputError("t must be Unix times in seconds, none missing")
-        if self.t.dtype in (np.float16, np.float32) and len(self.t) and np.spacing(self.t.max()) > 0.01:
+        if self.t.dtype.char in "ef" and len(self.t) and np.spacing(self.t.max()) > 0.01:
             raise InputError(f"t is {self.t.dtype}, too coarse for these times; save it as float64")
         self.t = self.t.astype(np.float64, copy=False)
 
@@ -132,3 +121,17 @@ class Frames(msgspec.Struct, eq=False, dict=True):
         angles = self.angles
         if angles is None or angles.shape != self.x.shape[1:] or angles.dtype.kind not in "fiu":
             raise InputError(f"lidar needs angles, one for each of its {self.x.shape[1]} beams")
+
+
+@lru_cache  # Live, the same few shapes come many times a second.
+def _check_shape(modality: Modality, shape: tuple[int, ...]) -> None:
+    if (axes := _AXES.get(modality)) is None:
+        raise InputError("states do not come as frames")
+    fits = len(shape) == len(axes) and all(
+        isinstance(axis, str) or size in axis for axis, size in zip(axes, shape, strict=True)
+    )
+    if not fits or 0 in shape[1:]:
+        wanted = ", ".join(axis if isinstance(axis, str) else " or ".join(map(str, axis)) for axis in axes)
+        raise InputError(f"x has shape {list(shape)}, but {modality} needs [{wanted}]")
+    if (size := prod(shape[1:])) > LARGEST_FRAME:
+        raise InputError(f"a frame has {size:,} values; the limit is {LARGEST_FRAME:,}")

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from ..answers import NOTHING
-from ..features import GRACE, VISIT_GAP, WINDOW, History, Observer
+from ..features import GRACE, VISIT_GAP, WINDOW, History, Observer, steps
 from ..recogniser import RoomModel
 from .smoothing import SteadyChoice
 
@@ -80,7 +80,7 @@ class Follower:
         empty = heard & (quiet > self._patience)
         watched = heard & ~empty & self._worth_a_look(ticks, quiet)
         recognised = self._recognise(ticks[watched], quiet[watched])
-        newly = np.diff(offline * 2 + empty, prepend=-1) != 0
+        newly = steps(offline * 2 + empty, -1) != 0
         for row in np.flatnonzero(watched | (newly & (offline | empty))).tolist():
             if watched[row]:
                 yield float(ticks[row]), next(recognised)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import repeat
+from operator import add
 
 _JOINS, _STAYS = 0.6, 0.35  # Shares of the leader's probability. Two that are both on split it evenly.
 
@@ -25,7 +26,7 @@ class SteadyChoice:
         if self._choice is None:
             self._choice = probabilities.index(max(probabilities))
         bar = probabilities[self._choice] + self._margin
-        self._cases = cases = [max(case + new - bar, 0) for case, new in zip(self._cases, probabilities, strict=False)]
+        self._cases = cases = [case - bar if case > bar else 0 for case in map(add, self._cases, probabilities)]
         if (strongest := max(cases)) > self._proof:
             self._choice, self._cases = cases.index(strongest), repeat(0)
         return self._choice

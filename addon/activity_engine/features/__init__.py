@@ -3,6 +3,7 @@
 frames → a reader's values per frame → signals per tick (what is stored) → features over windows
 """
 
+from .arrays import steps
 from .history import History, digest
 from .layout import Layout, survey
 from .matrix import matrix
@@ -39,5 +40,6 @@ __all__ = [
     "find_places",
     "matrix",
     "occupied_time",
+    "steps",
     "survey",
 ]

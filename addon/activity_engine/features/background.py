@@ -1,8 +1,10 @@
 """What a sensor sees when nobody is there."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from .signals import TICK, tick_of
+from .signals import TICK, ticks_in
 
 _DRIFT_SECONDS = 60.0
 _UNCOVERED_SECONDS = 30.0
@@ -39,8 +41,8 @@ class Background:
         if x.shape[1:] != self.level.shape:
             self.resume(np.full_like(x[0], np.nan))
         excess, threshold = np.empty_like(x), np.empty(len(x), np.float32)
-        ticks, starts = np.unique(tick_of(t), return_index=True)
-        for tick, start, stop in zip(ticks, starts, [*starts[1:], len(t)], strict=True):
+        ticks, starts = ticks_in(t)
+        for tick, (start, stop) in zip(ticks.tolist(), pairwise([*starts.tolist(), len(t)]), strict=True):
             if tick > self._tick:
                 self._tick = tick
                 self._learn(x[start] if protected is None else np.where(protected[start], np.nan, x[start]))
@@ -53,7 +55,7 @@ class Background:
 
     def _learn(self, frame: np.ndarray) -> None:
         known = ~np.isnan(frame)
-        if not known.any():
+        if not (count := np.count_nonzero(known)):
             return
         self._ticks_seen += 1
         np.copyto(self.level, frame, where=np.isnan(self.level))
@@ -61,7 +63,7 @@ class Background:
             np.copyto(self.level, self._void, where=np.isnan(self.level))
         excess = np.where(known, frame - self.level, 0)
         rate = max(1 / self._ticks_seen, TICK / _DRIFT_SECONDS)
-        self._noise += min(1, 2 * rate) * (float(np.sort(np.abs(excess[known]))[known.sum() // 2]) - self._noise)
+        self._noise += min(1, 2 * rate) * (float(np.sort(np.abs(excess[known]))[count // 2]) - self._noise)
         self._watch(excess, known)
         threshold = self._threshold
         self.level += rate * excess * (np.abs(excess) < threshold)

@@ -8,6 +8,7 @@ import numpy as np
 
 from sensor_bridge.frames import Modality
 
+from .arrays import steps
 from .history import History
 from .layout import Layout
 from .profiles import Profile
@@ -87,17 +88,17 @@ class Observer:
     def _sightings(self) -> Iterator[Spans]:
         own = self._own_signals()
         for modality, signals in own:
-            present = signals.present.copy()
+            t = signals.t
+            rows = signals.present.nonzero()[0]
             # One tick on its own is more often noise than a person, unless it is all that the sensor sent.
-            present[signals.present] = np.diff(signals.t[present], prepend=-np.inf) <= WINDOW
-            present |= signals.present & (np.diff(signals.t, prepend=-np.inf) > WINDOW)
+            rows = rows[(steps(t[rows], -np.inf) <= WINDOW) | (steps(t, -np.inf)[rows] > WINDOW)]
             if modality is Modality.IMU:
                 # A watch moves in other rooms too, so it is believed only when nothing here can see better.
-                ages = [latest_rows(other, signals.t)[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]
-                present = present & (np.min(ages, axis=0, initial=np.inf) > GRACE)
+                ages = [latest_rows(other, t[rows])[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]
+                rows = rows[np.min([np.full(len(rows), np.inf), *ages], axis=0) > GRACE]
             # A sensor that saw someone is believed until it reports again, or goes missing.
-            until = np.minimum(np.append(signals.t[1:] - TICK, np.inf), signals.t + WINDOW)
-            yield Spans(signals.t[present], until[present])
+            until = np.minimum(np.concatenate([t[1:] - TICK, [np.inf]]), t + WINDOW)
+            yield Spans(t[rows], until[rows])
 
     def _signal_features(self, id: str, ticks: np.ndarray) -> np.ndarray:
         names = self.layout.signals[id]
@@ -108,8 +109,9 @@ class Observer:
     def _entity_features(self, ticks: np.ndarray) -> np.ndarray:
         tracks = self.tracks
         windows = _FAST_WINDOWS if self.layout.is_fast else _SLOW_WINDOWS
-        signs = Spans.union(track.signs for track in tracks)
-        columns = [log_age(signs.since(ticks)), log_age(Spans.union([signs], VISIT_GAP).age(ticks))]
+        signs = self._remembered("entities", lambda: Spans.union(track.signs for track in tracks))
+        visits = self._remembered("visits", lambda: Spans.union([signs], VISIT_GAP))
+        columns = [log_age(signs.since(ticks)), log_age(visits.age(ticks))]
         columns += [column for track in tracks for column in track.features(ticks, windows)]
         features = np.array(columns, np.float32).T
         features[np.all([track.online.since(ticks) > 0 for track in tracks], axis=0)] = np.nan

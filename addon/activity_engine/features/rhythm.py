@@ -11,10 +11,11 @@ RHYTHM_NAMES = [*_BANDS, "tempo", "irregularity"]
 _OFFSETS = np.arange(-_SAMPLES, 1) / _RATE
 _TAPER = np.hanning(_SAMPLES + 2)[1:-1] / _SAMPLES
 _HERTZ = np.fft.rfftfreq(_SAMPLES, 1 / _RATE)[1:]
+_LOG_HERTZ = np.log(_HERTZ)
 _BAND_STARTS = np.searchsorted(_HERTZ, list(_BANDS.values()))
 
 
-def rhythms(t: np.ndarray, paths: np.ndarray, firsts: np.ndarray, ticks: np.ndarray) -> list[np.ndarray]:
+def rhythms(t: np.ndarray, paths: np.ndarray, firsts: np.ndarray, ticks: np.ndarray) -> np.ndarray:
     """For each motion, whose axes begin at `firsts` among `paths`, a table of ticks by `RHYTHM_NAMES`.
 
     Power is summed over a motion's axes, so it does not depend on how the sensor is turned.
@@ -24,16 +25,18 @@ def rhythms(t: np.ndarray, paths: np.ndarray, firsts: np.ndarray, ticks: np.ndar
     power = np.add.reduceat(np.abs(np.fft.rfft((samples - level) * known * _TAPER)[..., 1:]) ** 2, firsts) + 1e-7
     share = power / power.sum(axis=-1, keepdims=True)
     bands = np.log(np.add.reduceat(power, _BAND_STARTS, axis=-1))
-    return list(np.dstack([bands, share @ np.log(_HERTZ), -(share * np.log(share)).sum(axis=-1)]))
+    tempo, irregularity = share @ _LOG_HERTZ, -(share * np.log(share)).sum(axis=-1)
+    return np.concatenate([bands, tempo[..., None], irregularity[..., None]], axis=-1)
 
 
 def _resample(t: np.ndarray, axes: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mean between edges, each frame holding until the next: any rate works, and nothing looks ahead."""
     valid = np.isfinite(axes)
     held = np.where(valid, axes, 0)
-    area = np.zeros_like(held)
-    area[:, 1:] = np.cumsum(held[:, :-1] * np.diff(t), axis=1)
-    row = np.searchsorted(t, edges, "right") - 1
+    area = np.zeros(held.shape)
+    area[:, 1:] = (held[:, :-1] * (t[1:] - t[:-1])).cumsum(axis=1)
+    row = t.searchsorted(edges, "right") - 1
     age = edges - t[row]
-    seen = valid[:, row] & (row >= 0) & (age < 1)
-    return np.diff(area[:, row] + held[:, row] * age) * _RATE, seen[..., 1:] & seen[..., :-1]
+    seen = valid.take(row, axis=1) & ((row >= 0) & (age < 1))
+    reached = area.take(row, axis=1) + held.take(row, axis=1) * age
+    return (reached[..., 1:] - reached[..., :-1]) * _RATE, seen[..., 1:] & seen[..., :-1]

@@ -7,13 +7,17 @@ from typing import Self
 import msgspec
 import numpy as np
 
+from .arrays import steps
+
 TICK = 0.5
 PRESENT = "present"
 
 
-def tick_of(t: np.ndarray) -> np.ndarray:
-    """The end of the tick that each time falls in."""
-    return np.asarray(np.ceil(t / TICK) * TICK)
+def ticks_in(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ends of the ticks that these rising times fall in, and the index of the first in each."""
+    ticks = np.ceil(t / TICK) * TICK
+    firsts = steps(ticks, -np.inf).nonzero()[0]
+    return ticks[firsts], firsts
 
 
 class Signals(msgspec.Struct, eq=False, dict=True):
@@ -34,9 +38,9 @@ class Signals(msgspec.Struct, eq=False, dict=True):
         """All ticks in order. Where parts share a tick, the later part's counts."""
         names = parts[-1].names
         t = np.concatenate([part.t for part in parts])
-        order = np.argsort(t, kind="stable")
-        order = order[np.diff(t[order], append=np.inf) > 0]
-        return cls(t[order], names, np.concatenate([part.columns(names) for part in parts])[order])
+        order = t.argsort(kind="stable")
+        order = order[steps(t[order][::-1], np.inf)[::-1] < 0]
+        return cls(t[order], names, np.concatenate([part.columns(names) for part in parts]).take(order, axis=0))
 
     @cached_property
     def present(self) -> np.ndarray:
@@ -51,4 +55,4 @@ class Signals(msgspec.Struct, eq=False, dict=True):
         return padded[:, [self.names.index(name) if name in self.names else -1 for name in names]]
 
     def since(self, start: float) -> Self:
-        return self[np.searchsorted(self.t, start) :]
+        return self[self.t.searchsorted(start) :]

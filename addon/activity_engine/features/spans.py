@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -21,10 +22,10 @@ class Spans:
     @classmethod
     def merged(cls, start: np.ndarray, end: np.ndarray, gap: float = 0.0) -> Self:
         """Join spans that overlap, or lie no more than `gap` apart."""
-        order = np.argsort(start, kind="stable")
+        order = start.argsort(kind="stable")
         start, reach = start[order], np.maximum.accumulate(end[order])
-        first = start - np.append(-np.inf, reach[:-1]) > gap
-        return cls(start[first], reach[np.roll(first, -1)])
+        first = start - np.concatenate([[-np.inf], reach[:-1]]) > gap
+        return cls(start[first], reach[np.concatenate([first[1:], first[:1]])])
 
     @classmethod
     def union(cls, sets: Iterable[Self], gap: float = 0.0) -> Self:
@@ -41,11 +42,11 @@ class Spans:
 
     def since(self, t: np.ndarray) -> np.ndarray:
         """Seconds since the latest span ended: zero within one, endless before the first."""
-        return np.asarray((t - np.append(-np.inf, self.end)[self.count(t)]).clip(0))
+        return np.asarray(np.maximum(t - self._latest_end[self.count(t)], 0))
 
     def age(self, t: np.ndarray) -> np.ndarray:
         """Seconds since the latest span began."""
-        return np.asarray(t - np.append(-np.inf, self.start)[self.count(t)])
+        return np.asarray(t - self._latest_start[self.count(t)])
 
     def until(self, t: np.ndarray) -> np.ndarray:
         """Seconds until the next span begins: zero within one. This looks ahead of `t`."""
@@ -53,7 +54,7 @@ class Spans:
 
     def count(self, t: np.ndarray) -> np.ndarray:
         """How many spans have begun."""
-        return np.asarray(np.searchsorted(self.start, t, "right"))
+        return np.asarray(self.start.searchsorted(t, "right"))
 
     def share(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """How much of each interval lies within spans."""
@@ -63,7 +64,19 @@ class Spans:
         """Seconds within spans up to each time."""
         if not len(self):
             return np.zeros(t.shape)
-        lengths = self.end - self.start
-        latest = (self.count(t) - 1).clip(0)
-        before = np.append(0, np.cumsum(lengths[:-1]))
-        return np.asarray(before[latest] + (t - self.start[latest]).clip(0, lengths[latest]))
+        latest = np.maximum(self.count(t) - 1, 0)
+        start = self.start[latest]
+        return np.asarray(self._covered_before[latest] + np.maximum(np.minimum(t, self.end[latest]) - start, 0))
+
+    @cached_property
+    def _latest_start(self) -> np.ndarray:
+        """By how many spans have begun."""
+        return np.concatenate([[-np.inf], self.start])
+
+    @cached_property
+    def _latest_end(self) -> np.ndarray:
+        return np.concatenate([[-np.inf], self.end])
+
+    @cached_property
+    def _covered_before(self) -> np.ndarray:
+        return np.append(0, np.cumsum((self.end - self.start)[:-1]))

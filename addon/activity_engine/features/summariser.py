@@ -1,14 +1,18 @@
 """Turns one sensor's frames into signals, with the same result however the frames are batched."""
 
 from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from sensor_bridge.frames import Frames, Modality
 
+from .arrays import steps
 from .readers import READERS
+from .readers.base import Reader
 from .rhythm import RHYTHM_NAMES, RHYTHM_SPAN, rhythms
-from .signals import TICK, Signals, tick_of
+from .signals import TICK, Signals, ticks_in
 
 _LONGEST_STEP = 2.0  # Across a longer gap between frames, a difference is not a speed.
 _SHORTEST_STEP = 0.02  # Frames that arrive in a clump would otherwise show huge speeds.
@@ -20,13 +24,14 @@ class Summariser:
         self._reader = READERS[modality]()
         self.background = self._reader.background
         self._t, self._recent = np.empty(0), np.empty(0)
+        self._columns: _Columns | None = None
 
     def add(self, frames: Frames) -> Signals | None:
         """Signals for the ticks that these frames touch. The last tick is given again if more frames join it.
 
         A frame that comes again or out of order, or that has nothing but missing values, is no frame.
         """
-        fresh = frames.t > np.maximum.accumulate(np.append(self._t.max(initial=-np.inf), frames.t))[:-1]
+        fresh = frames.t > np.maximum.accumulate(np.concatenate([[self._t.max(initial=-np.inf)], frames.t[:-1]]))
         if frames.n is None:
             fresh &= np.isfinite(frames.x).any(axis=tuple(range(1, frames.x.ndim)))
         if not fresh.any():
@@ -37,42 +42,52 @@ class Summariser:
             x = frames.x.astype(np.float32)
             x[np.isinf(x)] = np.nan
             values = self._reader.read(frames, x)
-            t = np.append(self._t, frames.t)
-            table = np.vstack([self._recent.reshape(-1, len(values)), np.array(list(values.values()), float).T])
-            signals = self._summarise(t, table, list(values), np.unique(tick_of(frames.t)))
-        keep = max(int(np.searchsorted(t, t[-1] - RHYTHM_SPAN - TICK)) - 1, 0)
+            self._columns = self._columns or _Columns(self._reader, list(values))
+            t = np.concatenate([self._t, frames.t])
+            table = np.concatenate([self._recent.reshape(-1, len(values)), np.array(list(values.values()), float).T])
+            signals = self._columns.summarise(t, table, ticks_in(frames.t)[0])
+        keep = max(int(t.searchsorted(t[-1] - RHYTHM_SPAN - TICK)) - 1, 0)
         self._t, self._recent = t[keep:], table[keep:]
         return signals
 
-    def _summarise(self, t: np.ndarray, table: np.ndarray, names: list[str], ticks: np.ndarray) -> Signals:
-        motions, rhythmic = self._reader.motions, self._reader.rhythms
-        starts = np.searchsorted(t, ticks - TICK, "right")
-        step = np.diff(t, prepend=-np.inf)[:, None]
+
+class _Paths(NamedTuple):
+    """The axes of some motions side by side, and the first of each: live, it is each call that costs."""
+
+    axes: np.ndarray
+    firsts: np.ndarray
+
+    @classmethod
+    def of(cls, motions: Iterable[tuple[str, ...]], names: list[str]) -> Self:
+        axes = [[names.index(axis) for axis in motion] for motion in motions]
+        return cls(np.array([*chain(*axes)], int), np.cumsum([0, *map(len, axes[:-1])]))
+
+
+class _Columns:
+    """Which of a reader's values go into which signals."""
+
+    def __init__(self, reader: Reader, values: list[str]) -> None:
+        self._motions = _Paths.of(reader.motions.values(), values)
+        self._rhythms = _Paths.of((reader.motions[motion] for motion in reader.rhythms), values)
+        means = [*values, *(f"{motion}_pace" for motion in reader.motions)]
+        sways = {motion: f"{motion}_sway" for motion in reader.motions}
+        spectra = {motion: [f"{motion}_{name}" for name in RHYTHM_NAMES] for motion in reader.rhythms}
+        self._names = [*means, *chain(*([sway, *spectra.get(motion, [])] for motion, sway in sways.items()))]
+        as_made = [*means, *sways.values(), *chain(*spectra.values())]
+        self._order = np.array([as_made.index(name) for name in self._names])
+
+    def summarise(self, t: np.ndarray, table: np.ndarray, ticks: np.ndarray) -> Signals:
+        axes, firsts = self._motions
+        step, paths = steps(t, -np.inf)[:, None], table.take(axes, axis=1)
         step = np.where(step < _LONGEST_STEP, np.maximum(step, _SHORTEST_STEP), np.nan)
-        paths, firsts = _side_by_side(table, names, motions.values())
-        paces = np.log1p(np.sqrt(np.add.reduceat(np.diff(paths, axis=0, prepend=np.nan) ** 2, firsts, axis=1)) / step)
-        variances = np.add.reduceat(_means(paths**2, starts) - _means(paths, starts) ** 2, firsts, axis=1)
-        sways = np.log(np.sqrt(variances.clip(0)) + 0.01)
-        spectra = (
-            rhythms(t, *_side_by_side(table, names, map(motions.__getitem__, rhythmic)), ticks) if rhythmic else []
-        )
-        columns = [_means(np.hstack([table, paces]), starts)]
-        names = [*names, *(f"{motion}_pace" for motion in motions)]
-        for motion, sway in zip(motions, sways.T, strict=True):
-            columns.append(sway)
-            names.append(f"{motion}_sway")
-            if motion in rhythmic:
-                columns.append(spectra[rhythmic.index(motion)])
-                names += [f"{motion}_{name}" for name in RHYTHM_NAMES]
-        return Signals(ticks, names, np.column_stack(columns).clip(-_LARGEST, _LARGEST).astype(np.float16))
-
-
-def _side_by_side(
-    table: np.ndarray, names: list[str], motions: Iterable[tuple[str, ...]]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The axes of all motions in one table, and the first column of each: live, it is each call that costs."""
-    columns = [[names.index(axis) for axis in axes] for axes in motions]
-    return table[:, np.concatenate(columns)], np.cumsum([0, *map(len, columns[:-1])])
+        paces = np.log1p(np.sqrt(np.add.reduceat(steps(paths, np.nan) ** 2, firsts, axis=1)) / step)
+        means = _means(np.concatenate([table, paces, paths**2], axis=1), t.searchsorted(ticks - TICK, "right"))
+        variances = np.add.reduceat(means[:, -len(axes) :] - means.take(axes, axis=1) ** 2, firsts, axis=1)
+        parts = [means[:, : -len(axes)], np.log(np.sqrt(np.maximum(variances, 0)) + 0.01)]
+        if len(self._rhythms.axes):
+            parts.extend(rhythms(t, table[:, self._rhythms.axes], self._rhythms.firsts, ticks))
+        values = np.concatenate(parts, axis=1).take(self._order, axis=1)
+        return Signals(ticks, self._names, values.clip(-_LARGEST, _LARGEST).astype(np.float16))
 
 
 def _means(table: np.ndarray, starts: np.ndarray) -> np.ndarray:

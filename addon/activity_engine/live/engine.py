@@ -29,7 +29,7 @@ from .saver import Saver
 from .sounds import name_new_sounds
 from .suggester import Suggester
 
-_LATENESS = 0.3  # How long a tick waits for its frames.
+LATENESS = 0.3  # How long a tick waits for its frames.
 _SAVE_EVERY = 60.0
 _ASK_EVERY = 900.0
 _RELEARN_EVERY = 86_400.0
@@ -120,11 +120,11 @@ class Engine:
     def tick(self) -> None:
         now = self.clock.now()
         self.intake.digest(now)
-        self.board.advance(now - _LATENESS / 2)
+        self.board.advance(now - LATENESS / 2)
 
     async def _follow(self) -> None:
         while True:
-            await asyncio.sleep(TICK - (time.time() - _LATENESS) % TICK)
+            await asyncio.sleep(TICK - (time.time() - LATENESS) % TICK)
             self.tick()
 
     async def _look_for_questions(self) -> None:

@@ -26,11 +26,11 @@ class Forest(msgspec.Struct, tag=True, eq=False):
 
     def probabilities(self, x: np.ndarray) -> np.ndarray:
         values, rows = x.ravel(), np.arange(len(x)) * x.shape[1]
-        nodes = np.repeat(self.roots[:, None], len(x), axis=1)
+        nodes = self.roots[:, None].repeat(len(x), axis=1)
         for _ in range(self.depth):
             right = values.take(rows + self.feature.take(nodes)) > self.threshold.take(nodes)
-            nodes = self.children.take(2 * nodes + right)
-        return np.asarray(self.shares.take(nodes, axis=0).mean(axis=0))
+            nodes = self.children.take(nodes + nodes + right)
+        return np.asarray(self.shares.take(nodes, axis=0).sum(axis=0) / len(self.roots))
 
 
 Classifier = Linear | Forest

@@ -28,6 +28,7 @@ class Inputs:
 
     def __init__(self, scaled: Blocks, present: Blocks) -> None:
         self.scaled, self.present = scaled, present
+        self._views: dict[tuple[tuple[str, ...], ...], tuple[np.ndarray, np.ndarray]] = {}
 
     @classmethod
     def of(cls, blocks: Blocks, scales: dict[str, Scale]) -> Self:
@@ -51,6 +52,13 @@ class Inputs:
     def have(self, sources: Sequence[str]) -> np.ndarray:
         return reduce(and_, (self.present[source] for source in sources), np.ones(len(self), bool))
 
+    def view(self, sources: Sequence[str], needs: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that have what is needed, and their table. Several experts share each."""
+        if (key := (tuple(sources), tuple(needs))) not in self._views:
+            rows = self.have(needs).nonzero()[0]
+            self._views[key] = rows, self.table(sources).take(rows, axis=0)
+        return self._views[key]
+
 
 class Expert(msgspec.Struct, eq=False):
     """A classifier of some sources. It abstains without those it `needs`, and on classes it never saw."""
@@ -63,8 +71,9 @@ class Expert(msgspec.Struct, eq=False):
 
     def vote(self, inputs: Inputs, class_count: int) -> np.ndarray:
         votes = np.zeros((len(inputs), class_count), np.float32)
-        if (able := inputs.have(self.needs)).any():
-            votes[np.ix_(able, self.classes)] = self.classifier.probabilities(inputs.table(self.sources)[able])
+        rows, table = inputs.view(self.sources, self.needs)
+        if len(rows):
+            votes[rows[:, None], self.classes] = self.classifier.probabilities(table)
         return votes
 
 

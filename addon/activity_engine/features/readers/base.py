@@ -8,6 +8,7 @@ import numpy as np
 
 from sensor_bridge.frames import Frames
 
+from ..arrays import filled
 from ..background import Background
 
 Values = dict[str, np.ndarray]
@@ -36,7 +37,7 @@ class Change:
     def __call__(self, x: np.ndarray) -> np.ndarray:
         before = self._last if self._last.shape == x[:1].shape else x[:1]
         self._last = x[-1:].copy()
-        return np.nan_to_num(np.abs(np.diff(x, axis=0, prepend=before)))
+        return filled(np.abs(x - np.concatenate([before, x[:-1]])))
 
 
 def entropy(weights: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Range-Doppler maps: how far away things move, and how fast. Zero speed is the middle bin."""
 
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -24,10 +25,7 @@ class DopplerReader(Reader):
     def read(self, frames: Frames, x: np.ndarray) -> Values:
         pooled = np.fmax.reduceat(x, np.arange(0, x.shape[1], -(-x.shape[1] // _MOST_RANGE_BINS)), axis=1)
         excess, threshold = self.background.subtract(frames.t, pooled)
-        ranges, speeds = pooled.shape[1:]
-        distance, speed = np.meshgrid(
-            np.arange(ranges) / ranges, (np.arange(speeds) - speeds // 2) / (speeds / 2), indexing="ij"
-        )
+        distance, speed = _bins(*pooled.shape[1:])
         # The map's unit differs by device, so echoes are measured in thresholds.
         echo = np.fmax(excess / threshold - 1.5, 0)
         moving = echo * (speed != 0)
@@ -36,7 +34,7 @@ class DopplerReader(Reader):
         return {
             "present": energy > 1,
             "energy": np.log1p(energy),
-            "still_energy": np.log1p(echo[:, :, speeds // 2].sum(axis=1)),
+            "still_energy": np.log1p(echo[:, :, x.shape[2] // 2].sum(axis=1)),
             "distance": shape["x"],
             "distance_spread": shape["width"],
             "speed": shape["y"],
@@ -46,3 +44,9 @@ class DopplerReader(Reader):
             "receding_share": (moving * (speed > 0)).sum(axis=_CELLS) / energy,
             "speed_entropy": entropy(moving.sum(axis=1)),
         }
+
+
+@lru_cache(16)
+def _bins(ranges: int, speeds: int) -> tuple[np.ndarray, ...]:
+    """Each cell's distance and speed, in shares of the most that the map shows."""
+    return np.meshgrid(np.arange(ranges) / ranges, (np.arange(speeds) - speeds // 2) / (speeds / 2), indexing="ij")

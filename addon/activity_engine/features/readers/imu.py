@@ -24,7 +24,8 @@ class ImuReader(Reader):
         self._change = Change()
 
     def read(self, frames: Frames, x: np.ndarray) -> Values:
-        axes = np.pad(x, ((0, 0), (0, 9 - x.shape[1])), constant_values=np.nan)
+        axes = np.full((len(x), 9), np.nan, np.float32)
+        axes[:, : x.shape[1]] = x
         force, turning, field = np.linalg.norm(axes.reshape(-1, 3, 3), axis=2).T
         return {
             **dict(zip(("ax", "ay", "az", "gx", "gy", "gz"), axes.T, strict=False)),

@@ -28,7 +28,8 @@ class LidarReader(Reader):
         nearer, threshold = self.background.subtract(frames.t, -ranges)
         deviates = nearer > threshold
         # A lone beam is the flicker at an object's edge.
-        body = deviates & (np.roll(deviates, 1, axis=1) | np.roll(deviates, -1, axis=1))
+        ring = deviates.take(np.arange(-1, x.shape[1] + 1), axis=1, mode="wrap")
+        body = deviates & (ring[:, :-2] | ring[:, 2:])
         beams = body.sum(axis=1)
         reach = np.where(body, ranges, 0)
         angles = frames.angles.astype(np.float32)
@@ -36,7 +37,7 @@ class LidarReader(Reader):
             **outline(body.astype(np.float32), reach * np.cos(angles), reach * np.sin(angles)),
             "present": beams > 0,
             "breadth": np.log1p(reach.mean(axis=1) * 2 * np.pi),
-            "objects": (body & ~np.roll(body, 1, axis=1)).sum(axis=1),
+            "objects": (body & ~ring[:, :-2]).sum(axis=1),
             "distance": reach.sum(axis=1) / beams,
             "clearance": np.fmin.reduce(np.where(body, nearer, np.nan), axis=1),
             "at_boundary": (body & (nearer < _TOUCHING)).sum(axis=1) / beams,

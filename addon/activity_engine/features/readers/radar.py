@@ -6,6 +6,7 @@ import numpy as np
 
 from sensor_bridge.frames import Frames
 
+from ..arrays import filled
 from .base import Reader, Values, entropy
 
 _STILL, _FAST = 0.05, 0.5  # m/s
@@ -30,7 +31,7 @@ class RadarReader(Reader):
 
         def mean(values: np.ndarray, among: np.ndarray | bool = True) -> np.ndarray:
             counted = weights * (~np.isnan(values) & among)
-            return np.asarray(total(np.nan_to_num(values) * counted) / total(counted))
+            return np.asarray(total(filled(values) * counted) / total(counted))
 
         values = {
             "present": total(alive).clip(max=4),

@@ -6,9 +6,10 @@ import numpy as np
 
 from sensor_bridge.frames import Frames
 
+from ..arrays import filled
 from ..background import Background
 from .base import Change, Reader, Values
-from .shapes import blur, grid_outline
+from .shapes import blur, centre, grid_outline, grid_points
 
 _HOT = 42.0  # °C: hotter than skin.
 _COLD = -4.0  # °C from the room's temperature.
@@ -29,7 +30,7 @@ class ThermalReader(Reader):
         ordered = np.sort(x.reshape(len(x), -1), axis=1)
         room = ordered[np.arange(len(x)), (~np.isnan(ordered)).sum(axis=1) // 2]
         relative = x - room[:, None, None]
-        smooth = np.where(np.isnan(x), np.nan, blur(np.nan_to_num(relative)))
+        smooth = np.where(np.isnan(x), np.nan, blur(filled(relative)))
         hot, cold = x > _HOT, relative < _COLD
         near_hot = blur(self._hot_or_cooling(hot, relative < _COOLED)) > 0
         excess, threshold = self.background.subtract(frames.t, smooth, protected=near_hot)
@@ -45,7 +46,7 @@ class ThermalReader(Reader):
             "warmth": np.log(body.mean(axis=_CELLS) + 1e-3),
             "area": np.sqrt((warm > threshold).mean(axis=_CELLS)),
             "core_area": np.sqrt((warm > np.maximum(threshold, peak / 2)).mean(axis=_CELLS)),
-            "contrast": np.log(np.nan_to_num(relative).std(axis=_CELLS) + 0.01),
+            "contrast": np.log(filled(relative).std(axis=_CELLS) + 0.01),
             "gradient": np.log(sum(np.abs(np.diff(warm, axis=a)).sum(axis=_CELLS) for a in _CELLS) / x[0].size + 0.01),
             "change": np.log(change.mean(axis=_CELLS) + 0.01),
             "body_change": np.log((change * body).sum(axis=_CELLS) / body.sum(axis=_CELLS) + 0.01),
@@ -53,9 +54,9 @@ class ThermalReader(Reader):
             "coldest": np.log1p(-np.fmin.reduce(relative, axis=_CELLS)),
         }
         for name, cells in (("hot", hot), ("cold", cold)):
-            spot = grid_outline(cells.astype(np.float32))
+            spot_x, spot_y = centre(cells.reshape(len(x), -1).astype(np.float32), *grid_points(*x.shape[1:]))
             values[f"{name}_area"] = np.sqrt(cells.mean(axis=_CELLS))
-            values[f"{name}_distance"] = np.hypot(spot["x"] - values["x"], spot["y"] - values["y"])
+            values[f"{name}_distance"] = np.hypot(spot_x - values["x"], spot_y - values["y"])
         return values
 
     def _hot_or_cooling(self, hot: np.ndarray, cooled: np.ndarray) -> np.ndarray:
