@@ -27,7 +27,7 @@ from activity_engine.tree import Kind
 from scripts.rig.engine import Engine
 from sensor_bridge.packing import pack
 from sensor_bridge.simulator import simulate
-from tests.benchmarks.engine_cost import serving
+from tests.benchmarks.live_cost import serving
 from tests.engine.made_up import DAY, HOUR, frame_history
 from tests.panel.browser import browsing, go_to, log_in
 

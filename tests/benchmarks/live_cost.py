@@ -1,0 +1,81 @@
+"""A real engine that is fed six sensors of an occupied kitchen: its load, and its delay. `engine_cost` runs these."""
+
+import asyncio
+import os
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import aiohttp
+import numpy as np
+
+from activity_engine.live.engine import LATENESS
+from activity_engine.recording import parse_time
+from scripts.rig.demo import CONFIGURATION
+from scripts.rig.engine import Engine
+from scripts.rig.home_assistant import HomeAssistant
+from sensor_bridge.playback import play
+from sensor_bridge.uplink import Uplink
+from tests.benchmarks.cost_inputs import PAPERS_SIX, kitchen, occupied_stretches
+
+SETTLING = 20
+
+
+@asynccontextmanager
+async def busy_engine(scratch, activity_seconds):
+    engine, simulation = Engine(scratch / "engine"), kitchen(PAPERS_SIX)
+    simulation.write(scratch / "lesson")
+    engine.teach(scratch / "lesson")
+    async with engine.serving(), asyncio.TaskGroup() as tasks:
+        uplink = Uplink(engine.url, (engine.folder / "bridge-token").read_text().strip(), "simulator")
+        feeding = tasks.create_task(play(uplink, occupied_stretches(simulation, activity_seconds)))
+        yield engine
+        feeding.cancel()
+
+
+async def load(scratch, seconds=60):
+    """The engine's own process, without its worker or bridge, from Linux's /proc. It saves once in a minute."""
+    async with busy_engine(scratch, 15) as engine:
+        await asyncio.sleep(SETTLING)
+        process = serving(engine.folder)
+        began = processor_time(process)
+        await asyncio.sleep(seconds)
+        used = processor_time(process) - began
+        memory = int((process / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") // 2**20
+    print(f"live, six sensors, occupied: {100 * used / seconds:.2f}% of a core, {memory} MB")
+
+
+async def latency(scratch, seconds=150):
+    """From the tick that the engine gives as a state's start to the time that Home Assistant records for it."""
+    hass = HomeAssistant(scratch / "home-assistant", CONFIGURATION)
+    async with busy_engine(scratch, 2) as engine, hass.started():
+        await hass.set_up_integration({"user": engine.connection, "rooms": {"rooms": ["kitchen"]}})
+        await asyncio.sleep(SETTLING)
+        ticks = await state_starts(engine, seconds)
+        await asyncio.sleep(6)  # The recorder commits every five.
+        (states,) = await hass.request("GET", "history/period?filter_entity_id=sensor.kitchen_activity")
+    shown = np.array([parse_time(state["last_changed"]) for state in states])
+    delays = 1000 * (shown[shown.searchsorted(ticks + LATENESS)] - ticks)
+    for title, waited in (("the end of a tick", 0), ("the end of the wait for late frames", 1000 * LATENESS)):
+        median, high = np.percentile(delays - waited, [50, 95])
+        print(f"{len(ticks)} states, from {title}: median {median:.0f} ms, 95th percentile {high:.0f} ms")
+
+
+async def state_starts(engine, seconds):
+    starts, headers = set(), {"Authorization": f"Bearer {engine.connection['token']}"}
+    async with aiohttp.ClientSession(engine.url, headers=headers) as session, session.ws_connect("/api/stream") as news:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                async for message in news:
+                    if now := message.json().get("now"):
+                        starts.add(parse_time(now["since"]))
+    return np.array(sorted(starts))
+
+
+def processor_time(process):
+    """Of all its threads."""
+    return sum(int(path.read_text().split()[0]) for path in process.glob("task/*/schedstat")) / 1e9
+
+
+def serving(folder):
+    arguments = b"serve\0--data\0" + bytes(folder)
+    return next(path.parent for path in Path("/proc").glob("[0-9]*/cmdline") if arguments in path.read_bytes())
