@@ -159,6 +159,24 @@ def test_a_temperature_that_swings_with_a_thermostat_is_one_alert(swing, period)
     assert end == 90
 
 
+def test_a_hot_or_not_sensor_gets_time_to_cool_only_once_it_has_been_seen_to_need_it():
+    def second_meal(first, second):
+        heat = Sensor("binary_sensor.stove_heat", room="kitchen", device_class="heat")
+        found = alerts({heat: on(*first, *second), MOTION: on((9, 20), (109, 120), (190, 195))})
+        return [start for _, start, _ in found if start > 100]
+
+    stays_hot, cools_at_once, left_on = [(10, 34)], [(10, 21)], [(110, 192)]
+    assert second_meal(stays_hot, [(110, 136)]) == []
+    assert second_meal(stays_hot, left_on) == [140]
+    assert second_meal(cools_at_once, left_on) == [130]
+    assert second_meal(cools_at_once, [(110, 126), (127, 192)]) == [130]
+
+
+def test_a_stove_that_its_timer_has_switched_off_gets_no_longer_next_time():
+    traces = {HOB: watts((10, 28), (110, None)), MOTION: on((9, 20), (109, 120))}
+    assert alerts(traces, 150) == [(STOVE, 130, None)]
+
+
 def test_fahrenheit_is_not_taken_for_celsius():
     assert alerts({replace(SURFACE, unit="°F"): [(0, 70), (30, 85)], MOTION: LEAVES_AT_20}) == []
 

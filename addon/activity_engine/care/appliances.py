@@ -19,6 +19,7 @@ _WARMING_UP = 30 * MINUTE  # By then any thermostat has paused.
 _LEAST_DUTY = 0.03
 _UNSEEN_COOK = 3  # Times the limit, where nothing would see someone at the stove, or a robot vacuum hides them.
 _FRIDGE_RECOVERS = 6 * MINUTE
+_COOLING = 10 * MINUTE  # Added to the limit of a hot/not-hot sensor that is known to stay hot.
 
 
 class Use(Struct):
@@ -30,6 +31,13 @@ class Use(Struct):
     switched: float = 0.0
     seconds_on: float = 0.0
     longest_pause: float = 0.0
+    cooled_alone: bool = False
+    """Whether its hot/not-hot sensor last went cold by itself, a good while after the cook had left."""
+    holds_heat: bool = False
+    """Whether some earlier use has ended that way."""
+
+    def is_under_way(self, now: float) -> bool:
+        return self.on or now < self.switched + 1.5 * self.longest_pause
 
 
 class Appliance:
@@ -39,6 +47,7 @@ class Appliance:
         self._minutes: float = source.minutes or getattr(limits, f"{source.role}_minutes")
         self._longest = max(limits.stove_longest_minutes, self._minutes)
         self._warm_fridge = source.role == "fridge" and isinstance(gauge, Heat) and source.is_entity
+        self._hot_or_not = source.role == "stove" and source.measure == "heat" and not source.minutes
         self._pause = _WATER_PAUSE if source.role == "tap" else _THERMOSTAT_PAUSE
         if source.domain == "switch" or (source.role == "fridge" and not self._warm_fridge):
             self._pause = 0 if source.is_entity else _WATER_PAUSE
@@ -82,6 +91,8 @@ class Appliance:
             unseen = role == "stove" and not self._people.can_see(self._room)
             if self._people.was_hidden(alone) or (unseen and self._people.signs.last < alone + limit / 2):
                 limit *= _UNSEEN_COOK
+            elif self._hot_or_not and self.use.holds_heat:
+                limit += _COOLING
             if self._warm_fridge:
                 yield alone, alone + max(limit, _FRIDGE_RECOVERS), "fridge_warm", 0
             else:
@@ -106,12 +117,18 @@ class Appliance:
         lasted = t - use.switched
         if not on:
             use.seconds_on += lasted
+            use.cooled_alone = self._hot_or_not and self._cools_alone(t)
         elif lasted <= self._longest_pause(t) and use.seconds_on >= _LEAST_DUTY * (t - use.start):
             use.longest_pause = max(use.longest_pause, lasted)
         else:
             use.start, use.seconds_on, use.longest_pause = t, 0, 0
+            use.holds_heat |= use.cooled_alone  # Only now is it plain that this was no pause of a thermostat.
         use.on, use.switched = on, t
         return True
+
+    def _cools_alone(self, t: float) -> bool:
+        alone, limit = t - max(self.use.start, self._people.last_near(self._room)), self._minutes * MINUTE
+        return self._people.can_see(self._room) and limit / 2 < alone <= limit + _COOLING
 
     def _longest_pause(self, t: float) -> float:
         """What comes back on with nobody there was never switched off."""
