@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from activity_engine.care import ACTIVITY, Feed, Memory, Watch, coverage, replay, report
+from activity_engine.care.forgetting import forget
 from activity_engine.care.routine import Life
 from activity_engine.recording import Sensor
 from tests.engine.made_up import START
@@ -297,7 +298,33 @@ def test_forgetting_leaves_no_time_of_a_sign_or_an_alert():
     lived = Lived(days(1) | {HOB: on((480, 500), busy=900, idle=0)}, 1)
     assert lived.until(10 * HOUR + 5)
     memory = lived.watch.memory
-    memory.forget("", 0, memory.now, lived.watch.setup.clock)
+    forget(memory, "", 0, memory.now, lived.watch.setup.clock)
     lines = report.summary(Watch(lived.watch.setup, memory)).lines
-    assert [line.key for line in lines] == ["no_sign", "no_alerts"]
+    assert [line.key for line in lines] == ["no_alerts"]
     assert not any(str(int(START + 60 * minute)) in msgspec.json.encode(memory).decode() for minute in (480, 500, 600))
+
+
+@pytest.mark.parametrize(
+    ("count", "changes", "span", "asked", "kinds"),
+    [
+        (13, {}, (-40, -30), 15 * HOUR + 5, []),
+        (13, {}, (7.5 * HOUR, 9 * HOUR), 15 * HOUR + 5, []),
+        (1, {"skip": between(10.5 * HOUR, DAY)}, (6.5 * HOUR, 9.5 * HOUR), 15 * HOUR, ["no_sign_of_life"]),
+        (1, {"skip": between(10.5 * HOUR, DAY)}, (0, 17 * HOUR), 17 * HOUR, ["no_sign_of_life"]),
+        (1, {"hob": on((470, 485), busy=900, idle=0)}, (0, 483), 483, []),
+        (1, {"hob": on(*pulses(470, 520, 0.5, 2), busy=900, idle=0)}, (0, 497), 497, ["stove_left_on"]),
+    ],
+    ids=["last night", "breakfast", "before a fall", "during an alert", "while cooking", "between two pulses"],
+)
+def test_forgetting_neither_raises_nor_moves_an_alert(count, changes, span, asked, kinds):
+    today, skip = (count - 1) * DAY, changes.get("skip", between(0, 0))
+    traces = days(count, skip=skip) | {HOB: changes.get("hob", on(busy=900, idle=0))}
+    lived, untouched = Lived(traces, count), Lived(traces, count)
+    lived.until(today + asked)
+    setup, memory = lived.watch.setup, lived.watch.memory
+    forget(memory, "", *(START + 60 * (today + minute) for minute in span), setup.clock)
+    lived.watch = Watch(setup, memory)
+    for one in (lived, untouched):
+        one.until(today + 21 * HOUR)
+    assert listed(lived.watch, START) == listed(untouched.watch, START)
+    assert [kind for kind, *_ in listed(lived.watch, START)] == kinds

@@ -22,6 +22,7 @@ class Day(Struct):
     date: date
     ordinary: bool = True
     """Watched from start to end, with no holiday, visitor, outage or routine alert."""
+    forgotten: bool = False
     first_sign: float | None = None
     firsts: dict[str, dict[int, int]] = {}
     """For each room and activity, the minute at which it was first seen in each part of the day."""
@@ -42,7 +43,7 @@ class Day(Struct):
             self.longest[what] = seconds
 
     def emptied(self) -> "Day":
-        return Day(self.date, ordinary=False)
+        return Day(self.date, ordinary=False, forgotten=True)
 
     def first(self, what: str, part: int) -> int | None:
         return min((minute for minute in self.firsts.get(what, {}).values() if minute >= part), default=None)

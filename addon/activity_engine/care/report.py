@@ -48,7 +48,7 @@ def summary(watch: Watch) -> Summary:
         return setup.clock.show(t, now)
 
     lines = [say("away")] if memory.modes.away_since else []
-    if watch.people.senses:
+    if watch.people.senses and not today.forgotten:
         lines.append(say("first_sign", time=time(today.first_sign)) if today.first_sign else say("no_sign"))
     if signs.last:
         lines.append(say("last_sign", time=time(signs.last), room=setup.name(signs.room)))

@@ -1,22 +1,21 @@
 """Runs the alerts on the wall clock, whatever learning is doing, and keeps their memory safe."""
 
 import asyncio
-import logging
 import time
 from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from sensor_bridge.errors import InputError
-
 from ..care import ACTIVITY, DAYS_KEPT, Feed, Reading, Watch, report
+from ..care.forgetting import forget
 from ..care.jumps import follow_jump
 from ..features import TICK, History
 from ..home import Home
 from ..routines import cached_models, has_more_days, load_memory, merge_days, read_routines, save_memory, setup_of
 from . import worker
 from .care_states import CareStates
+from .containment import contained
 
 if TYPE_CHECKING:
     from .engine import Engine
@@ -25,8 +24,6 @@ _SETTLING = 30.0  # How long sensors are given to report after a start, before t
 _CLOCK_JUMP = 60.0
 _SAVE_EVERY = 60.0
 _OCCURRENCES_KEPT = 50
-
-_LOG = logging.getLogger(__name__)
 
 
 class Care:
@@ -106,10 +103,8 @@ class Care:
             await asyncio.sleep(TICK)
             when, essence = self._saved
             if essence != self._essence() or (self.watch.rules and time.monotonic() > when + _SAVE_EVERY):
-                try:
+                with contained("Saving the alerts"):
                     await self.save()
-                except (InputError, OSError) as error:
-                    _LOG.error("Could not save the alerts: %s", error)
 
     def _essence(self) -> bytes:
         """What must not wait a minute to be stored: which alerts are on, and which timers run."""
@@ -125,17 +120,15 @@ class Care:
             if edition == self._recalled or len(days) > DAYS_KEPT:
                 continue
             self._recalled, first = edition, self.watch.setup.clock.at(days[0].date, 0)
-            try:
+            with contained("Learning habits from the history"):
                 if await self._engine.saver.run(partial(has_more_days, before=first)):
                     if self._board.outline.tree.nodes:
                         await self._engine.learner.lesson()
                     routines = await worker.run(read_routines, self.folder, None)
-                    if edition == self._board.outline.edition:
+                    if edition == self._recalled == self._board.outline.edition:
                         memory = self.watch.memory
                         memory.life.days = merge_days(routines.days, memory.life.days)
                         self.watch = Watch(self.watch.setup, memory)
-            except (InputError, OSError, worker.WorkerError) as error:
-                _LOG.error("Could not learn habits from the history: %s", error)
 
     def _activities(self, now: float) -> list[Reading]:
         before = self.watch.memory.life.doing.keys()
@@ -143,6 +136,7 @@ class Care:
         return [(now, id, "on" if id in under_way else "off") for id in sorted(under_way ^ before)]
 
     async def _forget(self, room: str, start: float, end: float) -> None:
-        self.watch.memory.forget(room, start, end, self.watch.setup.clock)
+        self._recalled = ""  # Days that are being recalled may hold the span.
+        forget(self.watch.memory, room, start, end, self.watch.setup.clock)
         self.watch = Watch(self.watch.setup, self.watch.memory)
         await self.commit()
