@@ -39,7 +39,7 @@ class Completion(msgspec.Struct):
         try:
             return msgspec.json.decode(body, type=cls)
         except (ValueError, RecursionError):
-            raise LostReplyError(f"the reply is not a chat completion: {body.decode(errors='replace')}") from None
+            raise LostReplyError("the reply is not a chat completion; check the address") from None
 
     @property
     def tokens(self) -> Tokens:
@@ -61,11 +61,12 @@ class Completion(msgspec.Struct):
                 for found in reversed(list(_objects(text))):
                     try:
                         return msgspec.convert(_tidied(found), reply_type, strict=False)
-                    except (msgspec.ValidationError, RecursionError) as error:
-                        fault = str(error)
+                    except (msgspec.ValidationError, RecursionError):
+                        fault = "its JSON is not of the form that was asked for"
         if cut_short:
             raise CutShortError("the model ran out of tokens before it had answered")
-        raise LostReplyError(f"the model's reply is unusable, as {fault}: {content or message.get('refusal') or ''}")
+        # It may describe the home, so it is not quoted: errors go to the log and the ledger, which forgetting leaves.
+        raise LostReplyError(f"the model's reply is unusable, as {fault}")
 
 
 def plain(text: str) -> str:

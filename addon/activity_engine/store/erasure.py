@@ -54,6 +54,9 @@ class Erasure:
                     self._sql.execute(statement, {"id": id, "start": start, "end": end})
 
     def erase_records(self) -> None:
+        # A description may tell of any of its clip's frames, so none of it can stay.
+        described = f"{_IN_ROOM} AND description IS NOT NULL AND start < :end AND end >= :start"
+        self._sql.execute(f"DELETE FROM answers WHERE {described}", self._span)
         for table in self._tables("room", "start", "end"):
             overlaps = f"{_IN_ROOM} AND start < :end AND coalesce(end, :end) >= :start"
             if table in _TRIMMED:

@@ -154,3 +154,26 @@ async def test_a_paused_rooms_clips_stay_at_home(teacher, server):
 
     await teacher.engine.discretion.pause("kitchen", False)
     assert await teacher.states() == []
+
+
+@pytest.mark.parametrize("reply", ["She is reading about Zanzibar.", {**SEEN, "scene": "Zanzibar"}])
+async def test_an_unusable_reply_is_quoted_neither_in_the_log_nor_on_disk(teacher, server, tmp_path, caplog, reply):
+    server.reply = lambda body: completion(reply)
+    await teacher.shelve()
+    await teacher.use(server, send_clips_unasked=True)
+
+    assert await teacher.states() == ["failed"]
+    assert "unusable" in caplog.text
+    assert "Zanzibar" not in caplog.text
+    assert not any(b"Zanzibar" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+async def test_forgetting_part_of_a_clip_takes_its_whole_description(teacher, server):
+    await teacher.shelve()
+    (clip,) = teacher.camera.shelf.clips.values()
+    await teacher.use(server, send_clips_unasked=True)
+    assert (await teacher.states(), await stored(teacher)) == ([], ["washing dishes"])
+
+    await teacher.engine.discretion.forget("kitchen", clip.start + 2, clip.end + 60, names=False)
+
+    assert await stored(teacher) == []

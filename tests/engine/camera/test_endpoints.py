@@ -82,7 +82,7 @@ async def test_the_check_shows_a_real_picture_and_adopts_the_model(teacher, serv
         (lambda body: completion({"colour": "I see no picture"}), "can see pictures"),
         (lambda body: refusal(404, "The model m has been retired"), "404: The model m has been retired"),
         (lambda body: refusal(401, f"Incorrect key: {KEY}"), "401: Incorrect key: [key]"),
-        (lambda body: completion(f"You sent {KEY}"), "You sent [key]"),
+        (lambda body: completion(f"You sent {KEY}"), "holds no JSON"),
     ],
 )
 async def test_a_failed_check_names_its_cause_but_never_the_key(teacher, server, reply, cause, caplog):
