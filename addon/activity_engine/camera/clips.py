@@ -52,15 +52,16 @@ class Shelf:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.clips: Mapping[str, Clip] = {}
-        folder.mkdir(0o700, exist_ok=True)
-        if not (tag := folder / "CACHEDIR.TAG").exists():
-            _write(tag, _NO_BACKUP)
-        for path in filter(Path.is_dir, folder.iterdir()):
+        with suppress(OSError):  # The first still will report it. The engine, with its alerts, must start.
+            folder.mkdir(0o700, exist_ok=True)
+            if not (tag := folder / "CACHEDIR.TAG").exists():
+                _write(tag, _NO_BACKUP)
+        for path in filter(Path.is_dir, folder.glob("*")):
             with suppress(OSError, ValueError):
                 clip = msgspec.json.decode((path / _LABEL).read_bytes(), type=Clip)
                 self.clips = {**self.clips, clip.id: clip}
             if path.name not in self.clips:  # Half written or half deleted.
-                shutil.rmtree(path)
+                shutil.rmtree(path, ignore_errors=True)
 
     def add(self, question: Question, frames: Mapping[float, bytes]) -> None:
         clip = Clip(secrets.token_hex(8), question.room, question.start, question.end, list(frames))

@@ -9,6 +9,7 @@ from sensor_bridge.errors import InputError
 
 _Room = Annotated[str, Meta(min_length=1, max_length=255)]
 _Entity = Annotated[str, Meta(pattern=r"^camera\.\w+\Z", max_length=255)]
+_LEAST_JUMP = 5.0
 
 
 class PlanChange(msgspec.Struct, forbid_unknown_fields=True):
@@ -32,3 +33,9 @@ class Plan(msgspec.Struct, frozen=True):
             return Plan(cameras, days)
         starts = change.teaching and (self.until <= now or days != self.days)
         return Plan(cameras, days, now + days * 86_400 if starts else self.until)
+
+    def within(self, seconds: float, now: float) -> "Plan":
+        """With at most this long to go, and no end once over, so that a clock set back cannot prolong or revive it."""
+        if min(self.until - now, seconds) <= 0:
+            return Plan(self.cameras, self.days)
+        return Plan(self.cameras, self.days, now + seconds) if self.until - now > seconds + _LEAST_JUMP else self

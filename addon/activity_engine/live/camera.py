@@ -1,7 +1,6 @@
 """Teaching by camera: when stills are wanted, and what is left of them."""
 
 import asyncio
-import logging
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from ..camera.views import CameraView
 from ..episodes import Status
 from ..home import Home
 from ..privacy import EVERYWHERE, may_sense
+from .containment import contained
 from .describer import Describer
 from .footage import Footage, load_blur
 from .messages import Message, Snapshot, moment
@@ -31,8 +31,6 @@ _MOST_MISSED = 60
 _SWEEP_EVERY = 3600
 _ANSWERED = 0.5  # The share of a clip that answers must cover.
 
-_LOG = logging.getLogger(__name__)
-
 
 class Camera:
     def __init__(self, engine: "Engine", home: Home) -> None:
@@ -40,6 +38,7 @@ class Camera:
         self.footage, self.describer = Footage(engine, self.shelf), Describer(engine, self.shelf)
         self._engine, self._board = engine, engine.board
         self._plan = home.records.fact(_PLAN, Plan, Plan())
+        self._steady_end = _steady_end(self._plan)
         self._last_still: dict[str, float] = {}
         self._missed: Counter[str] = Counter()
         self._turn = asyncio.Lock()
@@ -120,7 +119,7 @@ class Camera:
         return self.footage.problem if rooms else None
 
     def _adopt(self, plan: Plan) -> None:
-        self._plan, self.footage.problem = plan, None
+        self._plan, self._steady_end, self.footage.problem = plan, _steady_end(plan), None
         self._missed.clear()
         self._enforce(time.time())
 
@@ -135,6 +134,10 @@ class Camera:
         return [room for room in self._taught(now) if room in live and live[room].now.status not in nobody]
 
     def _enforce(self, now: float) -> None:
+        if (plan := self._plan.within(self._steady_end - time.monotonic(), now)) != self._plan:
+            self._plan = plan
+            if not self._turn.locked():  # Else a newer one is being saved.
+                self._engine.saver.start(lambda home: _save(home, plan))
         taught = self._taught(now)
         self.footage.drop(reel for reel in self.footage.reels if reel.room not in taught)
         self.show()
@@ -153,10 +156,8 @@ class Camera:
         while True:
             self._may_be_answered.clear()
             if self.shelf.clips:
-                try:
+                with contained("Deleting spent clips"):
                     await self._engine.saver.run(self._remove_spent)
-                except (InputError, OSError) as error:
-                    _LOG.error("Could not delete a clip: %s", error)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._may_be_answered.wait(), _SWEEP_EVERY)
 
@@ -173,6 +174,11 @@ class Camera:
             return bool(answered[clip.room].share(np.array([clip.start]), np.array([clip.end]))[0] >= _ANSWERED)
 
         self.shelf.remove(is_spent)
+
+
+def _steady_end(plan: Plan) -> float:
+    """On the monotonic clock."""
+    return time.monotonic() + min(plan.until - time.time(), plan.days * 86_400)
 
 
 def _save(home: Home, plan: Plan) -> None:

@@ -177,3 +177,21 @@ async def test_a_room_without_sensors_and_a_silent_camera_are_reported(teacher):
     teacher.sense()
     await teacher.send(*STILL, data=picture())
     assert (await teacher.send("GET", "camera"))["problem"] is None
+
+
+async def test_a_clock_set_back_neither_prolongs_nor_revives_teaching(teacher, monkeypatch):
+    async def days_left_after(jump):
+        clock = time.time
+        monkeypatch.setattr(time, "time", lambda: clock() + jump * 86_400)
+        teacher.camera._enforce(time.time())
+        until = teacher.camera.show().until
+        return until and round((until.timestamp() - time.time()) / 86_400, 1)
+
+    await teacher.send("PATCH", "camera", {"cameras": {"kitchen": "camera.kitchen"}, "teaching": True})
+    assert [await days_left_after(jump) for jump in (-30, 4, -4)] == [3, None, None]
+
+
+async def test_the_engine_starts_even_if_clips_cannot_be_kept(tmp_path):
+    (tmp_path / "camera").write_text("in the way")
+    async with teaching(tmp_path) as teacher:
+        assert (await teacher.send("GET", "care"))["alerts"] == []
