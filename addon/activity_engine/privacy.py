@@ -28,7 +28,7 @@ class Privacy(msgspec.Struct, frozen=True):
     def resting(self, devices: Iterable[Device], used: Iterable[Sensor]) -> set[str]:
         """The devices that are in a paused room, or whose sensors are all switched off."""
         off, on = ({id.rpartition("_")[0] for id in ids} for ids in (self.unused, (sensor.id for sensor in used)))
-        return {device.id for device in devices if self.is_paused(device.room) or device.id in off - on}
+        return {device.id for device in devices if self.is_paused(device.room or WHOLE_HOME) or device.id in off - on}
 
 
 def may_sense(sensor: Sensor, room: str) -> bool:

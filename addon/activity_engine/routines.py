@@ -11,7 +11,7 @@ from .care import ACTIVITY, DAYS_KEPT, CareSettings, Day, Memory, Setup, recall,
 from .home import Home, Outline
 from .learning import read_cache
 from .recogniser import RoomModel
-from .tree import Kind
+from .tree import Kind, Node
 
 _MEMORY = "care"
 _DAY = 86_400
@@ -35,14 +35,20 @@ def setup_of(outline: Outline, models: Mapping[str, RoomModel], care: CareSettin
     sources = [one for one in sources if outline.settings.listening or one.modality is not Modality.SOUND]
     taught = [room for room, model in models.items() if model.recogniser]
     nodes = [node for room in taught for node in outline.tree.of(room, Kind.ACTIVITY) if not node.merged_into]
-
+    # What a person has hidden is not told to caregivers either.
+    activities = {ACTIVITY + node.id: _spoken(node) for node in nodes if outline.tree.shown(node.id)}
     return Setup(
         sources,
         care.limits,
         outline.settings.time_zone,
-        care.rooms | outline.rooms | {ACTIVITY + node.id: node.name for node in nodes},
+        care.rooms | outline.rooms | activities,
         frozenset(one.place for one in sources if privacy.is_paused(one.place)),
     )
+
+
+def _spoken(node: Node) -> str:
+    """A sound goes by its key until a person renames it."""
+    return node.name.replace("_", " ") if node.name == node.key else node.name
 
 
 def cached_models(home: Home, outline: Outline) -> dict[str, RoomModel]:

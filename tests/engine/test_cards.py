@@ -17,7 +17,7 @@ from activity_engine.recording import Sensor, read_recording
 from activity_engine.tree import Tree
 from scripts.rig.processes import until
 from tests.engine.made_up import HOB, HOUR, MOTION, START, routine, state_history, state_rows
-from tests.engine.model_server import completion, model_server
+from tests.engine.model_server import completion, model_server, refusal
 
 FRIDGE = Sensor("binary_sensor.0x1", room="kitchen", device_class="door", name="Kitchen Fridge Contact")
 
@@ -85,4 +85,25 @@ async def test_the_model_suggests_names_only_if_summaries_may_be_sent(tmp_path, 
         assert card.suggestions == (["Risotto", *before][:5] if allowed else before)
         assert [card.summary in json.dumps(body, ensure_ascii=False) for body in server.bodies] == [True] * allowed
         assert home.labels() == {"kitchen": []}
+        engine.saver.close()
+
+
+async def test_a_summary_is_not_sent_again_once_its_room_is_paused(tmp_path, caplog):
+    async def pause_meanwhile(_):
+        await engine.discretion.pause("kitchen", True)
+        return refusal(429, "slow down")
+
+    async def given_up():
+        return "suggested no names" in caplog.text
+
+    async with model_server() as server:
+        home, history, server.reply = Home(tmp_path), state_history(state_rows(routine(1))), pause_meanwhile
+        home.import_history(history)
+        home.configure({"endpoint": {"url": server.url, "model": "m", "send_summaries": True}})
+        engine = Engine(home)
+        engine.board.questions = [card_for(history, routine(1)[0].start, routine(1)[0].end)]
+        task = asyncio.create_task(engine._suggester.run())
+        await until(given_up, "the request to be called off")
+        task.cancel()
+        assert len(server.bodies) == 1
         engine.saver.close()

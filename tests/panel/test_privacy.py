@@ -3,6 +3,7 @@
 import csv
 import io
 import time
+from types import SimpleNamespace
 
 import msgspec
 import numpy as np
@@ -13,10 +14,12 @@ from msgspec.structs import replace
 
 from activity_engine.episodes import Episode, Reason
 from activity_engine.features import History, Spans
-from activity_engine.privacy import censor
-from activity_engine.recording import Sensor, StateLog
+from activity_engine.privacy import Privacy, censor
+from activity_engine.recording import WHOLE_HOME, Sensor, StateLog
+from activity_engine.routines import setup_of
+from activity_engine.sound import add_sounds
 from sensor_bridge.frames import Modality
-from sensor_bridge.messages import PROTOCOL, FromEngine, Hello
+from sensor_bridge.messages import PROTOCOL, Device, FromEngine, Hello
 from sensor_bridge.packing import pack, unpack
 from tests.engine.made_up import DAY, HOB, HOUR, KITCHEN, MOTION, RADIO, START, frame_history, state_history, thermal
 from tests.panel.served import TOKEN, last_days, serving
@@ -88,6 +91,20 @@ async def test_a_bridge_closes_the_devices_of_a_paused_room_and_those_switched_o
         assert await assigned() == []
         await served.post("pause", {"room": "kitchen", "paused": False})
         assert await assigned() == ["one"]
+
+
+def test_a_microphone_in_no_room_is_closed_with_the_room_that_stands_for_the_home():
+    microphone = Device(id="one", driver="microphone", address="default")
+    assert Privacy(frozenset([WHOLE_HOME])).resting([microphone], []) == {"one"}
+
+
+async def test_caregivers_are_told_of_sounds_in_words_and_not_of_what_is_hidden(served):
+    await watch_entities(served)
+    outline = served.engine.board.outline
+    add_sounds(outline.tree, "kitchen", ["frying_food"])
+    outline.tree.hide(outline.tree.label(replace(last_days(1)[1][0], activity=SECRET)).activity)
+    names = setup_of(outline, {"kitchen": SimpleNamespace(recogniser=True)}).names
+    assert set(names.values()) == {"kitchen", "hall", "frying food"}
 
 
 async def test_a_sensor_that_is_switched_off_is_neither_stored_nor_learned_from(served):

@@ -1,14 +1,11 @@
 """Notes when taught rooms are unfamiliar: time to offer for naming, and a sign that a room has changed."""
 
-import asyncio
-import logging
 import time
 from typing import TYPE_CHECKING
 
-from sensor_bridge.errors import InputError
-
 from ..episodes import Status
 from ..store.diary import Diary, Stretch
+from .containment import every
 from .messages import Message, NowMessage
 
 if TYPE_CHECKING:
@@ -16,8 +13,6 @@ if TYPE_CHECKING:
 
 _SAVE_EVERY = 60.0
 _SHORTEST = 5.0  # Less is someone on their way from one activity to the next.
-
-_LOG = logging.getLogger(__name__)
 
 
 class Strangeness:
@@ -29,12 +24,7 @@ class Strangeness:
         engine.discretion.forgetters.append(self._forget)
 
     async def run(self) -> None:
-        while True:
-            await asyncio.sleep(_SAVE_EVERY)
-            try:
-                await self._save()
-            except (InputError, OSError) as error:
-                _LOG.error("Could not save: %s", error)
+        await every(_SAVE_EVERY, "Saving unfamiliar time", self._save)
 
     async def between(self, start: float, end: float) -> list[Stretch]:
         recent = [one for one in (*self._unsaved, *self._under_way()) if one.end > start and one.start < end]

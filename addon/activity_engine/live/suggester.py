@@ -50,8 +50,8 @@ class Suggester:
         while await self._changed.wait():
             await asyncio.sleep(self._calls[0] + _PERIOD - time.monotonic())
             self._changed.clear()
-            endpoint, privacy = self._language.endpoint, self._board.outline.privacy
-            cards = [c for c in self._board.questions if c.summary not in self._names and not privacy.is_paused(c.room)]
+            endpoint = self._language.endpoint
+            cards = [card for card in self._sendable() if card.summary not in self._names]
             if cards and endpoint and endpoint.send_summaries:
                 self._calls.append(time.monotonic())
                 try:
@@ -64,14 +64,21 @@ class Suggester:
             self._offer()
             self._changed.set()
 
+    def _sendable(self) -> list[Card]:
+        return [card for card in self._board.questions if not self._board.outline.privacy.is_paused(card.room)]
+
     async def _ask(self, cards: list[Card]) -> None:
+        async def permit() -> None:
+            if not {card.summary for card in cards} <= {card.summary for card in self._sendable()}:
+                raise ModelError("a moment was paused, forgotten or answered while the request was waiting")
+
         moments = [
             {"number": number, "summary": card.summary, "names_in_use": self._names_in(card.room)}
             for number, card in enumerate(cards, 1)
         ]
         language = self._board.outline.settings.language
         prompt = _PROMPT.format(language=language, moments=msgspec.json.encode(moments).decode())
-        reply = await self._language.ask(prompt, Suggestions, purpose="suggestions")
+        reply = await self._language.ask(prompt, Suggestions, purpose="suggestions", permit=permit)
         names = {named.number: named.names for named in reply.moments}
         self._names |= {card.summary: _usable(names.get(number, [])) for number, card in enumerate(cards, 1)}
         self._offer()
