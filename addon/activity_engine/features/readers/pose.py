@@ -17,6 +17,8 @@ class PoseReader(Reader):
     motions: ClassVar = {
         "body": ("x", "y"),
         **{part: (f"{part}_x", f"{part}_y") for part in ("left_wrist", "right_wrist", "head", "feet")},
+        # Wiping goes across and chopping up and down; hands work together or against each other.
+        **{axis: (axis,) for axis in ("left_wrist_x", "left_wrist_y", "right_wrist_x", "right_wrist_y", "hands_apart")},
     }
     rhythms = ("left_wrist", "right_wrist")
 
@@ -40,12 +42,18 @@ class PoseReader(Reader):
             "hand_to_face": np.fmin.reduce(np.abs(wrists - body[:, [_NOSE]]), axis=1),
             "knee_bend": _middle(_bend(body[:, _HIPS], body[:, _KNEES], body[:, _ANKLES])),
             "stance": np.abs(np.diff(body[:, _ANKLES])[:, 0]),
+            "thigh_drop": _middle(body[:, _KNEES] - body[:, _HIPS]).imag,
         }
         parts = {"head": body[:, _NOSE], "feet": _middle(body[:, _ANKLES])}
         elbow_bend = _bend(body[:, _SHOULDERS], body[:, _ELBOWS], wrists)
+        limbs = {"upper_arm": body[:, _ELBOWS] - body[:, _SHOULDERS], "forearm": wrists - body[:, _ELBOWS]}
         for index, side in enumerate(("left", "right")):
             parts |= {f"{side}_wrist": wrists[:, index], f"{side}_elbow": body[:, _ELBOWS][:, index]}
             values[f"{side}_elbow_bend"] = elbow_bend[:, index]
+            for limb, span in limbs.items():
+                # A limb that points at the camera looks short, which is all that a flat image shows of reaching.
+                values[f"{side}_{limb}_length"] = length = np.abs(span[:, index])
+                parts[f"{side}_{limb}"] = span[:, index] / length
         for part, place in parts.items():
             values |= {f"{part}_x": place.real, f"{part}_y": place.imag}
         return values
