@@ -60,6 +60,8 @@ class Feed:
 def _steps(source: Source, roles: dict[str, str], signals: Signals, after: float, until: float) -> Iterator[Reading]:
     """A reading for every few seconds, timed by the first tick after them, and a missing one where ticks stop."""
     signals = signals.since(min(after // _STEP * _STEP, signals.t[-1]))
+    if signals.t[0] // _STEP == signals.t[-1] // _STEP and until - signals.t[-1] <= _GONE_AFTER:
+        return  # Live, most calls come within a step.
     stops = signals.t[np.diff(signals.t, append=until) > _GONE_AFTER] + _GONE_AFTER
     yield from ((t, id, None) for t in stops[stops > after].tolist() for id in (source.id, *roles.values()))
     starts = np.flatnonzero(np.diff(signals.t // _STEP, prepend=-1))
