@@ -45,7 +45,7 @@ class Disc(msgspec.Struct):
     colour: Annotated[str, Meta(extra_json_schema={"enum": list(COLOURS)})]
 
 
-class Sighting(msgspec.Struct, kw_only=True):
+class Observation(msgspec.Struct, kw_only=True):
     """Models write the fields in this order, so they have looked before they judge. Reading is lenient."""
 
     before: str = ""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sensor_bridge.errors import InputError
 
 from ..camera import Clip, Shelf
-from ..camera.prompts import Sighting, describing
+from ..camera.prompts import Observation, describing
 from ..camera.views import ClipView, State
 from ..language import CapError, ModelError
 from .messages import moment
@@ -110,7 +110,7 @@ class Describer:
 
         try:
             frames = await engine.saver.run(lambda _: shelf.frames(clip.id))
-            seen = await engine.language.ask(self._prompt(clip), Sighting, frames, purpose="clip", permit=permit)
+            seen = await engine.language.ask(self._prompt(clip), Observation, frames, purpose="clip", permit=permit)
         except ModelError as error:
             is_blameless = isinstance(error, CapError | _WithdrawnError)
             await note(may_have_cost=error.may_have_cost, tries=clip.tries + (not is_blameless), problem=str(error))

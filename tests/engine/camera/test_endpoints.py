@@ -8,7 +8,7 @@ from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from activity_engine.camera.prompts import Sighting
+from activity_engine.camera.prompts import Observation
 from activity_engine.language import Endpoint, ModelError
 from activity_engine.language.replies import Completion
 from tests.engine.camera.teaching import KEY, picture, sighted
@@ -32,7 +32,7 @@ QUIRKS = {
 
 
 async def ask(teacher):
-    return await teacher.engine.language.ask("What is going on?", Sighting, [picture()] * 5)
+    return await teacher.engine.language.ask("What is going on?", Observation, [picture()] * 5)
 
 
 def choice(server, key=KEY, **settings):
@@ -114,7 +114,7 @@ async def test_the_key_goes_only_to_its_own_address(teacher, server):
 def test_whatever_a_model_writes_is_short_printable_text_or_an_error(action, noise):
     reply = completion(noise + json.dumps(SEEN | {"action": action})).body
     try:
-        seen = Completion.parse(reply).answer(Sighting)
+        seen = Completion.parse(reply).answer(Observation)
     except ModelError:
         assert noise or "think" in action
     else:
