@@ -77,7 +77,7 @@ def retraining(scratch):
         "six fast sensors": repeated(history_of(kitchen(PAPERS_SIX)), an_hour_a_day),
     }
     for title, history in months.items():
-        with closing(Home(scratch / title)) as home:
+        with closing(Home(Path(tempfile.mkdtemp(dir=scratch)))) as home:
             home.import_history(history)
             questions = enumerate(Study(home).questions(41))
             *earlier, last = [Answer(one.start, one.end, one.room, "", "abc"[index % 3]) for index, one in questions]

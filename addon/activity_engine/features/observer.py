@@ -1,7 +1,8 @@
 """A room as its sensors show it. Live or in replay, what is said of a tick rests only on what came before."""
 
-from collections.abc import Callable, Hashable, Iterator
-from itertools import chain, starmap, zip_longest
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import reduce
+from itertools import chain
 from operator import is_
 
 import numpy as np
@@ -35,8 +36,8 @@ class Observer:
     def __init__(self, layout: Layout, history: History) -> None:
         self.layout, self.history = layout, history
         self._tracks: dict[str, Track] = {}
-        self._memory: dict[Hashable, Spans] = {}
-        self._remembered_from: list[object] = []
+        self._entities = [one.id for one in chain(layout.entities, *layout.elsewhere.values())]
+        self._memory: dict[Hashable, tuple[list[object], Spans]] = {}
 
     @property
     def tracks(self) -> list[Track]:
@@ -55,8 +56,9 @@ class Observer:
 
     def signs(self, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in the room. Bridging pauses of up to `gap` looks ahead."""
+        signs = (track.signs for track in self.tracks)
         return self._remembered(
-            ("signs", gap), lambda: Spans.union([*(track.signs for track in self.tracks), *self._sightings()], gap)
+            ("signs", gap), lambda: Spans.union([*signs, *self._sightings()], gap), self.layout.modalities
         )
 
     def changes(self) -> Spans:
@@ -66,10 +68,10 @@ class Observer:
 
     def silence(self, ticks: np.ndarray) -> np.ndarray:
         """Seconds for which none of the sensors that could show someone here has been in touch."""
-        lost = [track.online.since(ticks) for track in self.tracks if track.profile.is_telling]
-        ages = [np.where(since > 0, since + GRACE, 0) for since in lost]
-        ages += [latest_rows(signals, ticks)[1] for _, signals in self._own_signals()]
-        return np.asarray(np.min([np.full(len(ticks), np.inf), *ages], axis=0))
+        online = (track.online for track in self.tracks if track.profile.is_telling)
+        lost = self._remembered("watching", lambda: Spans.union(online)).since(ticks)
+        ages = (latest_rows(signals, ticks)[1] for _, signals in self._own_signals())
+        return reduce(np.minimum, ages, np.where(lost > 0, lost + GRACE, 0))
 
     def features(self, ticks: np.ndarray) -> Blocks:
         blocks = {id: self._signal_features(id, ticks) for id in self.layout.signals}
@@ -95,7 +97,7 @@ class Observer:
             if modality is Modality.IMU:
                 # A watch moves in other rooms too, so it is believed only when nothing here can see better.
                 ages = [latest_rows(other, t[rows])[1] for kind, other in own if kind in _SEE_STILL_PEOPLE]
-                rows = rows[np.min([np.full(len(rows), np.inf), *ages], axis=0) > GRACE]
+                rows = rows[reduce(np.minimum, ages, np.full(len(rows), np.inf)) > GRACE]
             # A sensor that saw someone is believed until it reports again, or goes missing.
             until = np.minimum(np.concatenate([t[1:] - TICK, [np.inf]]), t + WINDOW)
             yield Spans(t[rows], until[rows])
@@ -114,7 +116,8 @@ class Observer:
         columns = [log_age(signs.since(ticks)), log_age(visits.age(ticks))]
         columns += [column for track in tracks for column in track.features(ticks, windows)]
         features = np.array(columns, np.float32).T
-        features[np.all([track.online.since(ticks) > 0 for track in tracks], axis=0)] = np.nan
+        online = self._remembered("online", lambda: Spans.union(track.online for track in tracks))
+        features[online.since(ticks) > 0] = np.nan
         return features
 
     def _context(self, ticks: np.ndarray) -> np.ndarray:
@@ -136,16 +139,12 @@ class Observer:
             columns += [np.log1p(signs.count(ticks) - signs.count(before))]
         return np.array(columns, np.float32).T
 
-    def _remembered(self, key: Hashable, work_out: Callable[[], Spans]) -> Spans:
-        """Worked out again only once there is more history, which always comes as new logs and signals."""
-        entities = chain(self.layout.entities, *self.layout.elsewhere.values())
-        sources: list[object] = [self.history.states.get(one.id) for one in entities]
-        sources += [self.history.signals.get(id) for id in self.layout.modalities]
-        if not all(starmap(is_, zip_longest(sources, self._remembered_from))):
-            self._memory, self._remembered_from = {}, sources
-        if key not in self._memory:
-            self._memory[key] = work_out()
-        return self._memory[key]
+    def _remembered(self, key: Hashable, work_out: Callable[[], Spans], fast: Iterable[str] = ()) -> Spans:
+        """Worked out again only once entities or these `fast` sensors have more history, which comes as new objects."""
+        sources: list[object] = [*map(self.history.states.get, self._entities), *map(self.history.signals.get, fast)]
+        if key not in self._memory or not all(map(is_, sources, self._memory[key][0])):
+            self._memory[key] = sources, work_out()
+        return self._memory[key][1]
 
     def _track(self, profile: Profile) -> Track:
         log = self.history.states.get(profile.id, NO_STATES)

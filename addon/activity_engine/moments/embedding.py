@@ -50,9 +50,14 @@ def draw_together(view: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.nd
     return drawn
 
 
-def squared_distances(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", others, others)
-    return np.asarray((squares - 2 * rows @ others.T).clip(0))
+def squared_lengths(rows: np.ndarray) -> np.ndarray:
+    return np.asarray(np.einsum("ij,ij->i", rows, rows))
+
+
+def squared_distances(rows: np.ndarray, others: np.ndarray, lengths: np.ndarray | None = None) -> np.ndarray:
+    """`lengths` are the others' squared lengths, if they are at hand."""
+    squares = squared_lengths(rows)[:, None] + (squared_lengths(others) if lengths is None else lengths)
+    return np.asarray(np.maximum(squares - 2 * rows @ others.T, 0))
 
 
 def _alike(points: np.ndarray, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, ...]:

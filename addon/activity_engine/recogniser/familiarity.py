@@ -1,12 +1,14 @@
 """Whether a moment is like any that an answer describes."""
 
+from functools import cached_property
 from typing import Self
 
 import msgspec
 import numpy as np
 
 from ..features import Observer, Spans
-from ..moments import PAUSE, squared_distances
+from ..moments import PAUSE
+from ..moments.embedding import squared_distances, squared_lengths
 from .ensemble import Inputs
 from .examples import UNKNOWN, Examples
 
@@ -16,7 +18,7 @@ _DRIFT = 3.0
 _MARGIN = 1.5
 
 
-class Experience(msgspec.Struct, eq=False):
+class Experience(msgspec.Struct, eq=False, dict=True):
     """A fast sensor's answered moments, and how far from the nearest a moment may lie."""
 
     known: np.ndarray
@@ -38,7 +40,11 @@ class Experience(msgspec.Struct, eq=False):
         return cls(known, float(limit) + 1)
 
     def strangeness(self, features: np.ndarray) -> np.ndarray:
-        return np.asarray(squared_distances(features, self.known).min(axis=1) / self.limit)
+        return np.asarray(squared_distances(features, self.known, self._lengths).min(axis=1) / self.limit)
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return squared_lengths(self.known)
 
 
 class Familiarity(msgspec.Struct, eq=False):

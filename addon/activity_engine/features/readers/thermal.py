@@ -30,7 +30,8 @@ class ThermalReader(Reader):
         ordered = np.sort(x.reshape(len(x), -1), axis=1)
         room = ordered[np.arange(len(x)), (~np.isnan(ordered)).sum(axis=1) // 2]
         relative = x - room[:, None, None]
-        smooth = np.where(np.isnan(x), np.nan, blur(filled(relative)))
+        complete = filled(relative)
+        smooth = np.where(np.isnan(x), np.nan, blur(complete))
         hot, cold = x > _HOT, relative < _COLD
         near_hot = blur(self._hot_or_cooling(hot, relative < _COOLED)) > 0
         excess, threshold = self.background.subtract(frames.t, smooth, protected=near_hot)
@@ -39,15 +40,15 @@ class ThermalReader(Reader):
         peak = warm.max(axis=_CELLS, keepdims=True)
         body = np.maximum(warm - np.maximum(threshold, peak / 3), 0)
         values = grid_outline(body)
-        change = self._change(smooth)
+        change, edges = self._change(smooth), (warm[:, 1:] - warm[:, :-1], warm[..., 1:] - warm[..., :-1])
         values |= {
             "present": (peak > 1.5 * threshold).ravel(),
             "peak": np.log(peak.ravel() + 0.1),
             "warmth": np.log(body.mean(axis=_CELLS) + 1e-3),
             "area": np.sqrt((warm > threshold).mean(axis=_CELLS)),
             "core_area": np.sqrt((warm > np.maximum(threshold, peak / 2)).mean(axis=_CELLS)),
-            "contrast": np.log(filled(relative).std(axis=_CELLS) + 0.01),
-            "gradient": np.log(sum(np.abs(np.diff(warm, axis=a)).sum(axis=_CELLS) for a in _CELLS) / x[0].size + 0.01),
+            "contrast": np.log(complete.std(axis=_CELLS) + 0.01),
+            "gradient": np.log(sum(np.abs(edge).sum(axis=_CELLS) for edge in edges) / x[0].size + 0.01),
             "change": np.log(change.mean(axis=_CELLS) + 0.01),
             "body_change": np.log((change * body).sum(axis=_CELLS) / body.sum(axis=_CELLS) + 0.01),
             "hottest": np.log1p(np.fmax.reduce(relative, axis=_CELLS)),
