@@ -20,7 +20,7 @@ _FINER_AFTER = 25  # With more answers, each has less to explain.
 _TRUST = 0.9  # An answer may be wrong, so it never settles a matter.
 _LEAST_DOUBT = 0.6
 _SETTLED = 0.12  # With less need than this, a moment is neither new nor uncertain.
-_LONG_AGO, _DAILY_FADE = 0.85, 0.6  # People forget, so of two about equal moments the later is asked about.
+_LONG_AGO, _DAILY_FADE = 0.95, 0.6  # People forget, so of two about equal moments the later is asked about.
 _CROWD_SAMPLE = 300
 _PRIOR_ANSWERS = 6
 
