@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager, suppress
+from math import inf
 
 import pytest
 
@@ -256,3 +257,20 @@ async def test_a_persons_answer_outranks_the_models_until_it_is_withdrawn(kitche
     assert await kitchen.labels() == ["Pancakes"]
     await kitchen.engine.change(lambda home: home.records.withdraw("kitchen", START + 62, START + 90))
     assert await kitchen.labels() == ["Frying eggs"]
+
+
+@pytest.mark.parametrize("forgotten", [False, True])
+async def test_no_further_call_is_made_once_the_room_is_paused_or_forgotten(kitchen, server, caplog, forgotten):
+    async def withdraw_meanwhile(body):
+        discretion = kitchen.engine.discretion
+        await (discretion.forget("kitchen", 0, inf, names=False) if forgotten else discretion.pause("kitchen", True))
+        return sensible(body)
+
+    async def given_up():
+        return "named later" in caplog.text
+
+    server.reply = withdraw_meanwhile
+    await kitchen.describe(FRYING)
+    await until(given_up, "the naming to be called off")
+    assert len(server.bodies) == 1
+    assert await kitchen.is_waiting() != forgotten

@@ -3,7 +3,7 @@
 from .asking import Ledger, Model
 from .dialect import Dialect
 from .endpoint import Endpoint
-from .errors import CapError, ModelError
+from .errors import CapError, ModelError, WithdrawnError
 from .replies import Tokens
 
-__all__ = ["CapError", "Dialect", "Endpoint", "Ledger", "Model", "ModelError", "Tokens"]
+__all__ = ["CapError", "Dialect", "Endpoint", "Ledger", "Model", "ModelError", "Tokens", "WithdrawnError"]

@@ -13,6 +13,10 @@ class CapError(ModelError):
     """The day's calls are used up, so nothing more was sent."""
 
 
+class WithdrawnError(ModelError):
+    """What was to be sent has been paused, discarded or forgotten while the request waited."""
+
+
 class DeclinedError(ModelError):
     """The endpoint would not take the request as it was."""
 

@@ -11,7 +11,7 @@ from sensor_bridge.errors import InputError
 from ..camera import Clip, Shelf
 from ..camera.prompts import Observation, describing
 from ..camera.views import ClipView, State
-from ..language import CapError, ModelError
+from ..language import CapError, ModelError, WithdrawnError
 from .messages import moment
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Describer:
                 try:
                     await self._describe(clip)
                     self.start_afresh()
-                except _WithdrawnError:
+                except WithdrawnError:
                     pass
                 except (InputError, OSError) as error:
                     _LOG.warning("A clip was not described: %s", error)
@@ -106,13 +106,13 @@ class Describer:
         async def permit() -> None:
             await note(may_have_cost=True, problem=_INTERRUPTED)
             if not self._may_send(clip):
-                raise _WithdrawnError("the clip was withdrawn")
+                raise WithdrawnError("the clip was withdrawn")
 
         try:
             frames = await engine.saver.run(lambda _: shelf.frames(clip.id))
             seen = await engine.language.ask(self._prompt(clip), Observation, frames, purpose="clip", permit=permit)
         except ModelError as error:
-            is_blameless = isinstance(error, CapError | _WithdrawnError)
+            is_blameless = isinstance(error, CapError | WithdrawnError)
             await note(may_have_cost=error.may_have_cost, tries=clip.tries + (not is_blameless), problem=str(error))
             raise
         except OSError as error:
@@ -125,7 +125,3 @@ class Describer:
     def _prompt(self, clip: Clip) -> str:
         outline = self._engine.board.outline
         return describing(clip, outline.rooms.get(clip.room, clip.room), outline.settings.language)
-
-
-class _WithdrawnError(ModelError):
-    """The clip was discarded, or its room paused, while it waited for its call."""

@@ -15,7 +15,7 @@ from sensor_bridge.errors import InputError
 
 from ..answers.description import Description, Sighting
 from ..home import Home
-from ..language.errors import BusyError, CapError, ModelError
+from ..language.errors import BusyError, CapError, ModelError, WithdrawnError
 from ..naming import Consultation, Draft
 from ..store.descriptions import Descriptions
 from ..tree import Node, Tree
@@ -69,7 +69,8 @@ class Namer:
         before = await self._engine.saver.run(partial(_read, room))
         draft = await asyncio.to_thread(deepcopy, before)
         outline, language = self._engine.board.outline, self._engine.language
-        model = Consultation(language.ask, outline.rooms.get(room, room), outline.settings.language)
+        ask = partial(language.ask, permit=partial(self._permit, before))
+        model = Consultation(ask, outline.rooms.get(room, room), outline.settings.language)
         try:
             consulted = language.endpoint is not None and await self._place(model, draft)
             if consulted:
@@ -85,11 +86,16 @@ class Namer:
             if draft.sightings != before.sightings:
                 await self._engine.change(partial(_save, before, draft))
 
+    async def _permit(self, draft: Draft) -> None:
+        is_kept = await self._engine.saver.run(partial(_is_kept, draft))
+        if not is_kept or self._engine.board.outline.privacy.is_paused(draft.room):
+            raise WithdrawnError(f"{draft.room} was paused, or some of its descriptions removed")
+
     async def _place(self, model: Consultation, draft: Draft) -> bool:
         """Whether the model could be used. Names last, so one that may come back is waited for."""
         try:
             await model.place(draft)
-        except CapError:
+        except (CapError, WithdrawnError):
             raise
         except ModelError as error:
             self._failures += 1
@@ -129,11 +135,13 @@ def _read(room: str, home: Home) -> Draft:
         return Draft(room, Tree(nodes), Descriptions(home.database).of(room))
 
 
+def _is_kept(draft: Draft, home: Home) -> bool:
+    return {one.id for one in draft.sightings} <= {one.id for one in Descriptions(home.database).of(draft.room)}
+
+
 def _save(before: Draft, draft: Draft, home: Home) -> None:
     """Nothing is saved if a person has meanwhile taken back or forgotten something that the draft rests on."""
-    descriptions = Descriptions(home.database)
     with home.records.editing_tree() as tree:
-        kept = {one.id for one in descriptions.of(draft.room)}
-        if not (all(one.id in kept for one in draft.sightings) and tree.graft(before.tree, draft.tree)):
+        if not (_is_kept(draft, home) and tree.graft(before.tree, draft.tree)):
             raise InputError(f"{draft.room} was edited meanwhile")
-        descriptions.place(draft.sightings)
+        Descriptions(home.database).place(draft.sightings)

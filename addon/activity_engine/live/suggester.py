@@ -10,7 +10,7 @@ import msgspec
 from sensor_bridge.errors import InputError
 
 from ..cards import Card, add_names
-from ..language import ModelError
+from ..language import ModelError, WithdrawnError
 from ..tree import Kind
 from .board import Board
 from .language import Language
@@ -70,7 +70,7 @@ class Suggester:
     async def _ask(self, cards: list[Card]) -> None:
         async def permit() -> None:
             if not {card.summary for card in cards} <= {card.summary for card in self._sendable()}:
-                raise ModelError("a moment was paused, forgotten or answered while the request was waiting")
+                raise WithdrawnError("a moment was paused, forgotten or answered while the request was waiting")
 
         moments = [
             {"number": number, "summary": card.summary, "names_in_use": self._names_in(card.room)}
