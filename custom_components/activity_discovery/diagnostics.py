@@ -10,7 +10,10 @@ from .coordinator import HomeEntry
 from .errors import EngineError
 
 # Addresses and options can hold serial numbers and secrets; `now` and `care` tell whether anyone is at home.
-PRIVATE = {"address", "addresses", "care", "home", "now", "options", "problem", "recipient", "recording", "url"}
+PRIVATE = {
+    *("address", "addresses", "administrators", "care", "home", "now"),
+    *("options", "problem", "recipient", "recording", "url"),
+}
 
 
 async def async_get_config_entry_diagnostics(hass: HomeAssistant, entry: HomeEntry) -> dict[str, Any]:

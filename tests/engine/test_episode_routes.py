@@ -33,7 +33,7 @@ async def home(tmp_path, aiohttp_client):
     engine = Engine(home)
     engine.board.ended += episodes[45:]
     engine.board.rooms["kitchen"].episodes["x"] = Episode("now", "kitchen", ids["Reading"], None, LONG_AGO + 9000)
-    app = make_app(engine, Bridges(engine.receive_frames), Guard("token", "bridge", None))
+    app = make_app(engine, Bridges(engine.receive_frames), Guard("token", "bridge", None, list))
     client = await aiohttp_client(app, headers={"Authorization": "Bearer token"})
 
     async def get(path, **query):

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 from aiohttp import web
+from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_USER
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
@@ -136,6 +137,17 @@ async def test_the_engine_follows_the_homes_clock_and_language(hass, entry):
     hass.config.time_zone = "Newer/Than_The_Engine"
     await hass.config_entries.async_reload(entry.entry_id)
     assert hass.states.get(UNREACHABLE).state == "off"
+
+
+async def test_the_engine_knows_who_the_administrators_are(hass, hass_owner_user, hass_read_only_user, entry):
+    async def knows(*users):
+        return (await entry.runtime_data.client.settings())["administrators"] == sorted(user.id for user in users)
+
+    hass.config.time_zone = "Newer/Than_The_Engine"
+    other = await hass.auth.async_create_user("Other", group_ids=[GROUP_ID_ADMIN])
+    await until(lambda: knows(hass_owner_user, other), "the new administrator")
+    await hass.auth.async_update_user(other, group_ids=[GROUP_ID_USER])
+    await until(lambda: knows(hass_owner_user), "the former one to go")
 
 
 async def test_an_input_that_another_client_adds_is_forwarded(hass, entry, engine):

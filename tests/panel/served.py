@@ -60,7 +60,8 @@ async def serving(folder, *, ingress=None, running=False):
     folder.mkdir(exist_ok=True)
     with closing(Home(folder)) as home:
         engine = Engine(home)
-        app = make_app(engine, bridges_of(engine), Guard(TOKEN, "the-bridge-token", ingress))
+        guard = Guard(TOKEN, "the-bridge-token", ingress, lambda: engine.board.outline.settings.administrators)
+        app = make_app(engine, bridges_of(engine), guard)
         task = asyncio.create_task(engine.run() if running else asyncio.Event().wait())
         try:
             async with TestClient(TestServer(app)) as client:

@@ -34,6 +34,22 @@ async def test_ingress_is_trusted_by_its_address_and_never_by_headers(tmp_path, 
         assert (await served.client.get("/api/panel/home", headers=claims)).status == status
 
 
+@pytest.mark.parametrize(
+    ("supervisor", "headers", "status"),
+    [
+        ("127.0.0.1", {"X-Remote-User-Id": "admin"}, 200),
+        ("127.0.0.1", {"X-Remote-User-Id": "caregiver"}, 401),
+        ("127.0.0.1", {"x-remote-user-id": "admin"}, 401),
+        ("127.0.0.1", {}, 401),
+        (None, {"X-Remote-User-Id": "admin"}, 401),
+    ],
+)
+async def test_ingress_admits_only_administrators_once_they_are_known(tmp_path, supervisor, headers, status):
+    async with serving(tmp_path, ingress=supervisor) as served:
+        await served.call("PATCH", "settings", {"administrators": ["owner", "admin"]})
+        assert (await served.client.get("/api/clips", headers=headers)).status == status
+
+
 def test_supervisors_address_counts_only_under_supervisor(monkeypatch):
     monkeypatch.delenv("SUPERVISOR_TOKEN", raising=False)
     assert ingress_address() is None

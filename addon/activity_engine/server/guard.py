@@ -1,10 +1,11 @@
-"""Who may ask: the bearer of a token, a browser that has logged in, or Home Assistant's users through ingress."""
+"""Who may ask: the bearer of a token, a browser that has logged in, or an administrator through ingress."""
 
 import base64
 import hashlib
 import hmac
 import os
 import time
+from collections.abc import Callable
 from importlib.resources import files
 
 from aiohttp import hdrs, web
@@ -14,6 +15,7 @@ from .bodies import json_reply
 
 SUPERVISOR = "172.30.32.2"
 PANEL_HEADER = "X-Activity-Panel"
+_USER_HEADER = b"X-Remote-User-Id"
 _SESSION_SECONDS = 30 * 86_400
 _LARGEST_LOGIN = 4096
 _NOT_FOR_BROWSERS = {"/api/stream", "/api/uplink"}
@@ -41,8 +43,9 @@ def ingress_address() -> str | None:
 
 
 class Guard:
-    def __init__(self, token: str, bridge_token: str, ingress: str | None) -> None:
+    def __init__(self, token: str, bridge_token: str, ingress: str | None, admins: Callable[[], list[str]]) -> None:
         self._token, self._bridge_token, self._ingress = token, bridge_token, ingress
+        self._admins = admins
         # Cookies ignore ports, so two engines on one host each need their own.
         self._cookie = f"activity_discovery_{self._sign('cookie')[:8]}"
 
@@ -75,7 +78,12 @@ class Guard:
         return any(_same(request.headers.get(hdrs.AUTHORIZATION, ""), f"Bearer {token}") for token in allowed)
 
     def _through_ingress(self, request: web.Request) -> bool:
-        return self._ingress is not None and request.remote == self._ingress
+        """Home Assistant lets any of its users open ingress, and Supervisor says which one has."""
+        if self._ingress is None or request.remote != self._ingress:
+            return False
+        # Supervisor drops a client's own header of this very spelling, so no other counts.
+        admins = self._admins()
+        return not admins or any((_USER_HEADER, id.encode()) in request.raw_headers for id in admins)
 
     def _has_session(self, request: web.Request) -> bool:
         expiry, _, signature = request.cookies.get(self._cookie, "").partition(".")

@@ -44,7 +44,12 @@ class Supply:
     async def async_settings(self) -> Settings:
         """The engine's, once it has the home's clock, language and latest names."""
         settings = await self._client.settings()
-        if changes := self._upkeep.changes(settings):
+        # On its own, so that no other setting that the engine refuses can leave a former administrator in.
+        settings = await self._async_changed(settings, await self._upkeep.async_access_changes(settings))
+        return await self._async_changed(settings, self._upkeep.changes(settings))
+
+    async def _async_changed(self, settings: Settings, changes: dict[str, object]) -> Settings:
+        if changes:
             try:
                 return await self._client.change_settings(changes)
             except EngineError as error:  # A full disk or an unknown time zone must not stop the alerts.

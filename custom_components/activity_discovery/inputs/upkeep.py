@@ -1,9 +1,10 @@
-"""Keeps the engine's settings in step with Home Assistant: its entities, its areas, its clock and its language."""
+"""Keeps the engine's settings in step with Home Assistant: its entities, areas, clock, language and administrators."""
 
 from collections.abc import Callable, Coroutine
 from copy import deepcopy
 from typing import Any
 
+from homeassistant.auth import EVENT_USER_ADDED, EVENT_USER_REMOVED, EVENT_USER_UPDATED
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import Platform
 from homeassistant.core import Event, HomeAssistant, callback
@@ -20,6 +21,7 @@ from .choice import LONGEST_TEXT, describe_input, is_private, own_entities, sugg
 
 SETTLE_SECONDS = 2.0
 _CHANGES = er.EVENT_ENTITY_REGISTRY_UPDATED, dr.EVENT_DEVICE_REGISTRY_UPDATED, ar.EVENT_AREA_REGISTRY_UPDATED
+_USER_CHANGES = EVENT_USER_ADDED, EVENT_USER_UPDATED, EVENT_USER_REMOVED
 
 
 class Upkeep:
@@ -30,7 +32,7 @@ class Upkeep:
 
     @callback
     def listen(self, entry: ConfigEntry, catch_up: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Call `catch_up` once a burst of changes to the registries is over."""
+        """Call `catch_up` once a burst of changes to the registries or the users is over."""
         later = Debouncer(self._hass, LOGGER, cooldown=SETTLE_SECONDS, immediate=False, function=catch_up)
 
         @callback
@@ -40,7 +42,7 @@ class Upkeep:
             later.async_schedule_call()
 
         entry.async_on_unload(later.async_shutdown)
-        for kind in _CHANGES:
+        for kind in (*_CHANGES, *_USER_CHANGES):
             entry.async_on_unload(self._hass.bus.async_listen(str(kind), note))
 
     def changes(self, settings: Settings) -> dict[str, object]:
@@ -58,6 +60,12 @@ class Upkeep:
             sensor.update({field: self._present_id(sensor[field]) for field in ("id", "battery")})
         local = {"time_zone": self._hass.config.time_zone, "language": self._hass.config.language}
         return {name: value for name, value in {**new, **local}.items() if value != settings.get(name)}
+
+    async def async_access_changes(self, settings: Settings) -> dict[str, object]:
+        """Who may open the panel, if that is out of date."""
+        users = await self._hass.auth.async_get_users()
+        ids = sorted(user.id for user in users if user.is_admin and not user.system_generated)
+        return {} if ids == settings.get("administrators") else {"administrators": ids}
 
     def _present_id(self, entity_id: str) -> str:
         found = self._registry.async_get(self._keys.get(entity_id, ""))

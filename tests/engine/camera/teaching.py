@@ -97,7 +97,7 @@ async def teaching(folder):
     home = Home(folder)
     home.configure({"rooms": [{"id": "kitchen", "name": "Kitchen"}]})
     engine = Engine(home)
-    app = make_app(engine, Bridges(engine.receive_frames), Guard("token", "bridge", None))
+    app = make_app(engine, Bridges(engine.receive_frames), Guard("token", "bridge", None, list))
     running = asyncio.create_task(engine.camera.run())
     try:
         async with TestClient(TestServer(app), headers={"Authorization": "Bearer token"}) as client:
