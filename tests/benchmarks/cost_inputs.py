@@ -1,14 +1,15 @@
 """Simulated inputs of any size, for timing."""
 
 from dataclasses import replace
-from itertools import count
+from itertools import cycle
 
 import numpy as np
 
 from activity_engine.features import History, Signals
 from activity_engine.recording import format_time
+from sensor_bridge.frames import Frames
 from sensor_bridge.messages import Reading
-from sensor_bridge.simulator import simulate
+from sensor_bridge.simulator import Simulation, simulate
 from tests.engine.made_up import DAY, START, frame_history, write_csv
 
 PAPERS_FIVE = ("thermal", "pose", "depth", "imu", "doppler")
@@ -33,18 +34,18 @@ def repeated(history, shifts):
     return History(history.sensors, {}, signals, history.start, history.end + shifts[-1])
 
 
-def occupied_stretches(simulation, seconds):
-    """Endless pieces of one activity after another, timed from zero. The shorter, the more often the state changes."""
-    random = np.random.default_rng(0)
+def spliced(simulation, seconds):
+    """Ten minutes in which the room is never empty, and the activity changes every so many seconds."""
+    random, pieces, answers = np.random.default_rng(0), [[] for _ in simulation.readings], []
     busy = [one for one in simulation.answers if one.activity != "nothing" and one.end - one.start > seconds]
-    for index in count():
-        answer = busy[index % len(busy)]
-        start = int(random.uniform(answer.start, answer.end - seconds))
-        pieces = []
-        for one in simulation.readings:
-            frames = one.frames[slice(*one.frames.t.searchsorted([start, start + seconds]))]
-            pieces.append(Reading(one.sensor, one.room, frames.retimed(frames.t - start + index * seconds)))
-        yield pieces
+    for start, answer in zip(np.arange(START, START + 600, seconds).tolist(), cycle(busy)):
+        source = int(random.uniform(answer.start, answer.end - seconds))
+        answers.append(answer._replace(start=start, end=start + seconds))
+        for one, parts in zip(simulation.readings, pieces, strict=True):
+            frames = one.frames[slice(*one.frames.t.searchsorted([source, source + seconds]))]
+            parts.append(frames.retimed(frames.t - source + start))
+    joined = zip(simulation.readings, map(Frames.join, pieces), strict=True)
+    return Simulation([Reading(one.sensor, one.room, frames) for one, frames in joined], answers)
 
 
 def ordinary_home(folder, days, rooms=6, each=25):

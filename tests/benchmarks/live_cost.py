@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -15,19 +16,19 @@ from scripts.rig.engine import Engine
 from scripts.rig.home_assistant import HomeAssistant
 from sensor_bridge.playback import play
 from sensor_bridge.uplink import Uplink
-from tests.benchmarks.cost_inputs import PAPERS_SIX, kitchen, occupied_stretches
+from tests.benchmarks.cost_inputs import PAPERS_SIX, kitchen, spliced
 
 SETTLING = 20
 
 
 @asynccontextmanager
 async def busy_engine(scratch, activity_seconds):
-    engine, simulation = Engine(scratch / "engine"), kitchen(PAPERS_SIX)
+    engine, simulation = Engine(scratch / "engine"), spliced(kitchen(PAPERS_SIX), activity_seconds)
     simulation.write(scratch / "lesson")
     engine.teach(scratch / "lesson")
     async with engine.serving(), asyncio.TaskGroup() as tasks:
         uplink = Uplink(engine.url, (engine.folder / "bridge-token").read_text().strip(), "simulator")
-        feeding = tasks.create_task(play(uplink, occupied_stretches(simulation, activity_seconds)))
+        feeding = tasks.create_task(play(uplink, [simulation.readings]))
         yield engine
         feeding.cancel()
 
@@ -44,7 +45,7 @@ async def load(scratch, seconds=60):
     print(f"live, six sensors, occupied: {100 * used / seconds:.2f}% of a core, {memory} MB")
 
 
-async def latency(scratch, seconds=150):
+async def latency(scratch, seconds=120):
     """From the tick that the engine gives as a state's start to the time that Home Assistant records for it."""
     hass = HomeAssistant(scratch / "home-assistant", CONFIGURATION)
     async with busy_engine(scratch, 2) as engine, hass.started():
@@ -61,14 +62,15 @@ async def latency(scratch, seconds=150):
 
 
 async def state_starts(engine, seconds):
-    starts, headers = set(), {"Authorization": f"Bearer {engine.connection['token']}"}
+    began, starts = time.time(), set()
+    headers = {"Authorization": f"Bearer {engine.connection['token']}"}
     async with aiohttp.ClientSession(engine.url, headers=headers) as session, session.ws_connect("/api/stream") as news:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 async for message in news:
                     if now := message.json().get("now"):
                         starts.add(parse_time(now["since"]))
-    return np.array(sorted(starts))
+    return np.array(sorted(start for start in starts if start > began))
 
 
 def processor_time(process):
