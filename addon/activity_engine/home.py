@@ -158,9 +158,9 @@ class Home:
             tree.merge(id, into)
 
     def _place_sensors(self, history: History) -> None:
-        """Find rooms for a recording's entities that have none, unless answers already take them as one room."""
+        """Find rooms for a recording's entities that have none, unless answers or a pause take them as one room."""
         outline = self.outline()
-        if WHOLE_HOME in outline.rooms and not self.records.labels(WHOLE_HOME):
+        if WHOLE_HOME in outline.rooms.keys() - outline.privacy.paused and not self.records.labels(WHOLE_HOME):
             places = find_places(msgspec.structs.replace(history, sensors=outline.sensors))
             self.add_sensors(msgspec.structs.replace(s, room=places[s.id]) for s in outline.sensors if s.id in places)
 

@@ -53,6 +53,15 @@ def test_answers_follow_a_found_room_to_its_real_name(tmp_path):
     assert {room: len(labels) for room, labels in home.labels().items()} == {"kitchen": 0, "study": 1}
 
 
+def test_a_pause_follows_a_room_to_its_real_name(tmp_path):
+    home = Home(tmp_path)
+    home.import_history(two_people())
+    with home.database.transaction():
+        home.blanks.pause("place 1", home.outline().sensors, START)
+    home.add_sensors(two_people(rooms=dict.fromkeys([*STUDY, THERMOMETER], "study")).sensors)
+    assert home.outline().privacy.paused == {"study"}
+
+
 def test_a_home_that_was_taught_as_one_room_stays_one(tmp_path):
     home = Home(tmp_path)
     home.add_sensors(two_people().sensors)

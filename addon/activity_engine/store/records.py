@@ -103,7 +103,7 @@ class Records:
     def move_room(self, old: str, new: str) -> None:
         with self.editing_tree() as tree:
             tree.move_room(old, new)
-        for table in ("answers", "episodes"):
+        for table in ("answers", "episodes", "unfamiliar", "blanks"):
             self._sql.execute(f"UPDATE {table} SET room = ? WHERE room = ?", (new, old))
 
     def add_episodes(self, episodes: Iterable[Episode]) -> None:
