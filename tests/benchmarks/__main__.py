@@ -1,4 +1,4 @@
-"""Every figure in docs/benchmarks.md, in about an hour: `python -m tests.benchmarks ../shared`."""
+"""Our figures in docs/benchmarks.md: `python -m tests.benchmarks ../shared`."""
 
 import subprocess
 import sys
