@@ -38,6 +38,8 @@ class Outline:
     edition: str
     """Changes when there is new history to learn from."""
     privacy: Privacy = field(default_factory=Privacy)
+    guessed: frozenset[str] = frozenset()
+    """The sensors whose room was inferred from their history."""
 
     @property
     def all_sensors(self) -> list[Sensor]:
@@ -76,7 +78,7 @@ class Home:
             id, edition = (self.records.fact(name, str, "") for name in ("id", "edition"))
             privacy = self.blanks.privacy(sensors)
             used = [sensor for sensor in sensors if sensor.id not in privacy.unused]
-            return Outline(id, settings, used, rooms, self.records.tree(), edition, privacy)
+            return Outline(id, settings, used, rooms, self.records.tree(), edition, privacy, self._guessed())
 
     def labels(self) -> dict[str, list[Label]]:
         """Each room's answers, with merged activities as one."""
@@ -112,7 +114,7 @@ class Home:
         with self.database.transaction():
             outline = self.outline()
             rooms = {name_key(key): id for id, name in outline.rooms.items() for key in (name, id)}
-            known = {sensor.id: sensor for sensor in self._recorded_sensors()}
+            known, guessed = {sensor.id: sensor for sensor in self._recorded_sensors()}, set(outline.guessed)
             for sensor in sensors:
                 old = known.get(sensor.id, sensor)
                 if old.modality is not sensor.modality:
@@ -120,7 +122,10 @@ class Home:
                 told = {name: value for name, value in msgspec.structs.asdict(sensor).items() if value}
                 told["room"] = rooms.get(name_key(sensor.room), sensor.room) or old.room
                 known[sensor.id] = msgspec.structs.replace(old, **told)
+                if sensor.room:
+                    guessed.discard(sensor.id)
             self.records.set_fact("sensors", list(known.values()))
+            self.records.set_fact("guessed", sorted(guessed))
             self._follow_rooms(outline)
 
     def configure(self, changes: Mapping[str, object]) -> None:
@@ -138,6 +143,7 @@ class Home:
             gone = {(device.id, device.room) for device in old.devices} - {(d.id, d.room) for d in new.devices}
             dropped |= {f"{device}_{modality}" for device, _ in gone for modality in Modality}
             self.records.set_fact("sensors", [s for s in self._recorded_sensors() if s.id not in dropped])
+            self.records.set_fact("guessed", sorted(self._guessed() - after))
             self.records.set_fact("settings", new)
             self.records.save_tree(outline.tree)
             self._follow_rooms(outline)
@@ -163,6 +169,10 @@ class Home:
         if WHOLE_HOME in outline.rooms.keys() - outline.privacy.paused and not self.records.labels(WHOLE_HOME):
             places = find_places(msgspec.structs.replace(history, sensors=outline.sensors))
             self.add_sensors(msgspec.structs.replace(s, room=places[s.id]) for s in outline.sensors if s.id in places)
+            self.records.set_fact("guessed", sorted(outline.guessed | places.keys()))
+
+    def _guessed(self) -> frozenset[str]:
+        return self.records.fact("guessed", frozenset[str], frozenset())
 
     def _follow_rooms(self, before: Outline) -> None:
         """Keep what was taught when a recording's room turns out to be an area, or all of a room's sensors move."""

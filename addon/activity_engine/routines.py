@@ -31,6 +31,8 @@ def setup_of(outline: Outline, models: Mapping[str, RoomModel], care: CareSettin
     care, privacy = care or outline.settings.care, outline.privacy
     listed = {one.id for one in care.sensors}
     sensors = [one for one in outline.all_sensors if one.id in listed or one.id not in privacy.unused]
+    # Whether anyone is near an appliance must not rest on a guess.
+    sensors = [msgspec.structs.replace(one, room="") if one.id in outline.guessed else one for one in sensors]
     sources = sources_of(sensors, care.sensors)
     sources = [one for one in sources if outline.settings.listening or one.modality is not Modality.SOUND]
     taught = [room for room, model in models.items() if model.recogniser]

@@ -6,6 +6,7 @@ from activity_engine.answers import Answer
 from activity_engine.features import find_places, matrix, survey
 from activity_engine.home import Home
 from activity_engine.recording import Sensor
+from activity_engine.routines import setup_of
 from tests.engine.made_up import HOUR, START, routine, state_history, state_rows
 
 KITCHEN = ["binary_sensor.kitchen_motion", "binary_sensor.kitchen_fridge", "binary_sensor.tap"]
@@ -51,6 +52,14 @@ def test_answers_follow_a_found_room_to_its_real_name(tmp_path):
     home.answer([Answer(START, START + HOUR, "place 1", "", "writing")])
     home.import_history(two_people(rooms=dict.fromkeys([*STUDY, THERMOMETER], "study")))
     assert {room: len(labels) for room, labels in home.labels().items()} == {"kitchen": 0, "study": 1}
+
+
+def test_alerts_rest_only_on_rooms_that_were_given(tmp_path):
+    home = Home(tmp_path)
+    home.import_history(two_people())
+    assert {one.room for one in setup_of(home.outline(), {}).sources} == {""}
+    home.import_history(two_people(rooms=dict.fromkeys(KITCHEN, "kitchen")))
+    assert {one.id for one in setup_of(home.outline(), {}).sources if one.room} == set(KITCHEN)
 
 
 def test_a_pause_follows_a_room_to_its_real_name(tmp_path):
