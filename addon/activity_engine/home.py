@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -13,48 +12,16 @@ from sensor_bridge.frames import Modality
 from .answers import Answer, Label, spans_of
 from .episodes import Episode
 from .features import History, find_places
-from .privacy import Privacy
+from .outline import Outline
 from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, name_key, renamed
 from .settings import Settings
 from .store import Archive, Database, Records
 from .store.blanks import Blanks
 from .store.entities import adopt_units, rename_sensors
-from .tree import Kind, Tree
+from .tree import Kind
 
 DATABASE = "home.db"
 STORAGE_CAP = 2 * 1024**3
-
-
-@dataclass(frozen=True)
-class Outline:
-    """A home at one moment, but for its answers and history."""
-
-    id: str
-    settings: Settings
-    sensors: list[Sensor]
-    rooms: dict[str, str]
-    """Names by id."""
-    tree: Tree
-    edition: str
-    """Changes when there is new history to learn from."""
-    privacy: Privacy = field(default_factory=Privacy)
-    guessed: frozenset[str] = frozenset()
-    """The sensors whose room was inferred from their history."""
-
-    @property
-    def all_sensors(self) -> list[Sensor]:
-        """With those that are switched off."""
-        return [*self.sensors, *self.privacy.unused.values()]
-
-    def find_room(self, text: str) -> str:
-        """The id of the room that has this id or name."""
-        if text in self.rooms:
-            return text
-        for keys in (self.rooms, self.rooms.values()):
-            for id, key in zip(self.rooms, keys, strict=True):
-                if name_key(key) == name_key(text):
-                    return id
-        raise InputError(f"there is no room {text!r}; this home has {', '.join(self.rooms) or 'none yet'}")
 
 
 class Home:

@@ -8,8 +8,9 @@ import msgspec
 from sensor_bridge.frames import Modality
 
 from .care import ACTIVITY, DAYS_KEPT, CareSettings, Day, Memory, Setup, recall, sources_of
-from .home import Home, Outline
+from .home import Home
 from .learning import read_cache
+from .outline import Outline
 from .recogniser import RoomModel
 from .tree import Kind, Node
 

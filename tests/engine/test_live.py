@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from activity_engine.episodes import Follower, Reason, Status
 from activity_engine.features import History, Signals
-from activity_engine.home import Outline
 from activity_engine.live.board import Board
 from activity_engine.live.intake import Intake
 from activity_engine.live.messages import EpisodeMessage, NowMessage
+from activity_engine.outline import Outline
 from activity_engine.recording import Sensor
 from activity_engine.settings import Settings
 from activity_engine.tree import Kind, Node, Tree

@@ -10,8 +10,9 @@ from sensor_bridge.frames import Modality
 
 from ..answers import Label, spans_of
 from ..features import READERS, History, Observer, survey
-from ..home import Home, Outline
+from ..home import Home
 from ..learning import SIGNAL_SECONDS, STATE_SECONDS, Report
+from ..outline import Outline
 from ..privacy import may_sense
 from ..recogniser.training import learn_room
 from ..recording import Sensor

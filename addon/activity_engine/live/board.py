@@ -8,7 +8,7 @@ from ..cards import Card
 from ..care import CareView
 from ..episodes import OFFLINE, Episode
 from ..features import History
-from ..home import Outline
+from ..outline import Outline
 from ..recogniser import RoomModel
 from .containment import contained
 from .messages import CareMessage, Message, NowMessage, Snapshot, episode_message, now_view, room_view

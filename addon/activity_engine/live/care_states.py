@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..care import Setup
 from ..features import VISIT_GAP, History
-from ..home import Outline
+from ..outline import Outline
 from ..recording import Sensor, StateLog
 from .gate import Gate
 from .intake import Intake

@@ -9,9 +9,10 @@ from sensor_bridge.frames import Frames, Modality
 
 from ..answers import Answer
 from ..features import MEMORY, TICK, Spans
-from ..home import Home, Outline
+from ..home import Home
 from ..learning import Footage, Lesson, questions_within, read_cache, study
 from ..moments import Question
+from ..outline import Outline
 from ..recording import Sensor
 from . import worker
 from .board import Board

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..home import Outline
+from ..outline import Outline
 from ..recording import combine_radars
 
 _UNAVAILABLE = "unavailable"

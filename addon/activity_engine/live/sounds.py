@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from sensor_bridge.frames import Modality
 from sensor_bridge.messages import MICROPHONE
 
-from ..home import Home, Outline
+from ..home import Home
+from ..outline import Outline
 from ..settings import Settings
 from ..sound import add_sounds
 

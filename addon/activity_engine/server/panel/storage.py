@@ -10,9 +10,10 @@ from sensor_bridge.frames import LATEST_TIME
 from sensor_bridge.tables import write_table
 
 from ...episodes import Episode
-from ...home import DATABASE, STORAGE_CAP, Home, Outline
+from ...home import DATABASE, STORAGE_CAP, Home
 from ...live.engine import Engine
 from ...live.episodes import read_episodes
+from ...outline import Outline
 from ...store.diary import Diary
 from ..bodies import json_reply
 
