@@ -11,7 +11,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 LOOPBACK = "127.0.0.1"
-PATIENCE = 120
+PATIENCE = 240
 STOP_SECONDS = 20
 
 

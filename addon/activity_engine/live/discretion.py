@@ -55,11 +55,11 @@ class Discretion:
         await engine.save()
         for forgetter in self.forgetters:
             await forgetter(room, start, end)
-        self._clear_memory(await engine.saver.run(lambda home: _erase(home, room, start, end, names)))
-        await engine.learner.finish()  # It may have read what is now forgotten, and be about to store a model of it.
-        engine.board.questions = [one for one in engine.board.questions if room not in (EVERYWHERE, one.room)]
-        await engine.change(lambda home: cache.clear(home.folder))
-        await engine.saver.run(lambda home: Erasure.scrub(home.database))
+        async with engine.learner.held():  # Or it could store a model of what is being forgotten.
+            self._clear_memory(await engine.saver.run(lambda home: _erase(home, room, start, end, names)))
+            engine.board.questions = [one for one in engine.board.questions if room not in (EVERYWHERE, one.room)]
+            await engine.change(lambda home: cache.clear(home.folder))
+            await engine.saver.run(lambda home: Erasure.scrub(home.database))
 
     def _clear_memory(self, blanks: Mapping[str, Spans]) -> None:
         history = self._engine.intake.history  # Every room's follower holds this very object.

@@ -156,7 +156,7 @@ class Engine:
         self._show(self.board.outline)
 
     async def _study(self, question_count: int) -> Lesson:
-        await self.save()
+        await asyncio.shield(self.save())  # A study can be stopped, but what it has taken to save must not be lost.
         lesson = await worker.run(study, self._folder, question_count)
         # A model that has not changed is kept, so that its room is not disturbed.
         old = self._models

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 from sensor_bridge.errors import InputError
 
@@ -18,7 +19,8 @@ class Learner:
     def __init__(self, study: Callable[[int], Awaitable[Lesson]]) -> None:
         self._study = study
         self._wanted = asyncio.Event()
-        self._turn = asyncio.Lock()
+        self._turn, self._hold = asyncio.Lock(), asyncio.Lock()
+        self._run: asyncio.Future[Lesson] | None = None
         self._lesson: Lesson | None = None
         self._question_count = 0
 
@@ -36,13 +38,22 @@ class Learner:
             if self._lesson is None or self._wanted.is_set() or question_count > self._question_count:
                 self._wanted.clear()
                 self._lesson, self._question_count = None, max(question_count, WAITING_QUESTIONS)
-                self._lesson = await self._study(self._question_count)
+            while self._lesson is None:
+                async with self._hold:
+                    self._run = run = asyncio.ensure_future(self._study(self._question_count))
+                try:
+                    await asyncio.wait([run])
+                finally:
+                    await self._stop()
+                self._lesson = None if run.cancelled() else run.result()
             return self._lesson
 
-    async def finish(self) -> None:
-        """Wait for the run that is under way, if any."""
-        async with self._turn:
-            pass
+    @asynccontextmanager
+    async def held(self) -> AsyncIterator[None]:
+        """No worker runs meanwhile. One that was under way is stopped, and starts afresh afterwards."""
+        async with self._hold:
+            await self._stop()
+            yield
 
     async def run(self) -> None:
         while await self._wanted.wait():
@@ -50,3 +61,8 @@ class Learner:
                 await self.lesson()
             except (WorkerError, InputError, OSError) as error:
                 _LOG.error("Keeping the previous models: %s", error)
+
+    async def _stop(self) -> None:
+        if self._run and not self._run.done():
+            self._run.cancel()
+            await asyncio.wait([self._run])
