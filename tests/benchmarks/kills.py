@@ -4,6 +4,7 @@ python -m tests.benchmarks.kills [KILLS]
 """
 
 import asyncio
+import os
 import random
 import signal
 import sqlite3
@@ -39,8 +40,10 @@ async def engine_process(folder):
     """A process that may be treated badly, and a session with it."""
     address = folder / "address"
     stale = address.stat().st_mtime_ns if address.exists() else None
+    # A full disk refuses the log too, and Python exits with 120 if lines are left in its buffer.
+    command, unbuffered = (COMMAND, "serve", "--data", folder, "--port", "0"), os.environ | {"PYTHONUNBUFFERED": "1"}
     with folder.with_suffix(".log").open("a") as log:
-        process = await asyncio.create_subprocess_exec(COMMAND, "serve", "--data", folder, "--port", "0", stderr=log)
+        process = await asyncio.create_subprocess_exec(*command, stderr=log, env=unbuffered)
 
     async def url():
         assert process.returncode is None, folder.with_suffix(".log").read_text()
