@@ -62,6 +62,9 @@ def other_release(stack):
 async def test_a_brief_dropout_changes_nothing(hass, entry, engine, relay):
     set_states(hass, COOKING)
     await wait_for_state(hass, ACTIVITY, "Cooking", zone="Stove")
+    # The episode's message follows the room's, so it has arrived once a later one has.
+    await entry.runtime_data.client.change_settings({"granularity": 0.2})
+    await wait_for_state(hass, GRANULARITY, "0.2")
     changes = async_capture_events(hass, "state_changed")
 
     relay.cut()
