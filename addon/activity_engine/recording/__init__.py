@@ -8,7 +8,7 @@ from .robots import is_fooled, is_robot_about, without_robots
 from .sensors import WHOLE_HOME, Sensor, by_room
 from .states import StateLog, StateValue, parse_state
 from .text import clean_name, name_key
-from .times import format_time, parse_time
+from .times import format_time, moment, parse_time
 from .units import to_base
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "format_time",
     "is_fooled",
     "is_robot_about",
+    "moment",
     "name_key",
     "parse_state",
     "parse_time",

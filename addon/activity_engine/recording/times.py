@@ -14,18 +14,22 @@ _EXAMPLE = "2024-03-01T18:02:00+01:00"
 
 def parse_time(text: str) -> float:
     try:
-        moment = datetime.fromisoformat(text)
+        time = datetime.fromisoformat(text)
     except ValueError:
-        moment = _parse_other_spelling(text)
-    if moment.tzinfo is None:
+        time = _parse_other_spelling(text)
+    if time.tzinfo is None:
         raise InputError(f"the time {text!r} has no time zone; write it like {_EXAMPLE}")
-    if not 0 <= (seconds := moment.timestamp()) < LATEST_TIME:
+    if not 0 <= (seconds := time.timestamp()) < LATEST_TIME:
         raise InputError(f"the time {text!r} is not between 1970 and 2100")
     return seconds
 
 
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(round(seconds, 3), UTC)
+
+
 def format_time(seconds: float) -> str:
-    return datetime.fromtimestamp(round(seconds, 3), UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+    return moment(seconds).isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
 def _parse_other_spelling(text: str) -> datetime:
