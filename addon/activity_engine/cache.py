@@ -8,6 +8,7 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.packing import pack, unpack
 
 from . import __version__
+from .folder import write_whole
 
 T = TypeVar("T")
 
@@ -27,7 +28,4 @@ def clear(folder: Path) -> None:
 
 
 def save(folder: Path, name: str, value: object) -> None:
-    draft = folder / "cache" / f"{name}.draft"
-    draft.parent.mkdir(0o700, exist_ok=True)
-    draft.write_bytes(zlib.compress(pack((__version__, pack(value))), 1))
-    draft.replace(draft.with_name(name))
+    write_whole(folder / "cache" / name, zlib.compress(pack((__version__, pack(value))), 1))

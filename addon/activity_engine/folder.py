@@ -26,7 +26,9 @@ def claim(folder: Path) -> Iterator[str | None]:
             break
         except Timeout:
             if address.exists():
-                yield address.read_text()
+                if not (url := address.read_text()):
+                    raise InputError(f"{folder}: an engine is serving it, but its disk is full") from None
+                yield url
                 return
     try:
         address.unlink(missing_ok=True)  # Left by an engine that was killed.
@@ -37,19 +39,28 @@ def claim(folder: Path) -> Iterator[str | None]:
 
 
 def announce(folder: Path, url: str) -> None:
-    _write(folder / _ADDRESS, url)
+    try:
+        write_whole(folder / _ADDRESS, url.encode())
+    except OSError:
+        (folder / _ADDRESS).touch(0o600)  # An empty file needs no room, and keeps commands from waiting for ever.
+        raise
 
 
 def token(folder: Path, name: str) -> str:
     """The folder's token of this name, made on first use."""
     path = folder / name
     if not path.exists() or not path.read_text().strip():
-        _write(path, secrets.token_urlsafe(32))
+        write_whole(path, secrets.token_urlsafe(32).encode())
     return path.read_text().strip()
 
 
-def _write(path: Path, text: str) -> None:
-    draft = path.with_suffix(".draft")
-    draft.touch(0o600)
-    draft.write_text(text)
-    draft.replace(path)
+def write_whole(path: Path, content: bytes) -> None:
+    """For its owner's eyes only. A reader finds the old content or the new, never a part."""
+    draft = path.with_name(f"{path.name}.draft")
+    path.parent.mkdir(0o700, exist_ok=True)
+    try:
+        draft.touch(0o600)
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from activity_engine.answers import check_answer
 from activity_engine.episodes import Episode, Reason
 from activity_engine.home import Home
 from activity_engine.live.engine import Engine
-from activity_engine.live.messages import moment
+from activity_engine.recording import moment
 from activity_engine.server.api import make_app
 from activity_engine.server.bridges import Bridges
 from activity_engine.server.guard import Guard

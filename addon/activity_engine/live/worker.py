@@ -1,4 +1,4 @@
-"""Slow work in a process of its own: it yields to everything else, can be killed, and takes its memory with it."""
+"""Slow work in a process of its own: it gives way to others, can be killed, and takes its memory with it."""
 
 import asyncio
 import os
@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TypeVar, get_type_hints
@@ -17,6 +18,9 @@ from ..home import Home
 Order = TypeVar("Order")
 Result = TypeVar("Result")
 
+MOST_WORKERS = 2  # With only one, learning would have to wait for an evaluation.
+_NICENESS = 4  # Beside a busy process it still gets three tenths of a core.
+
 
 class WorkerError(Exception):
     """The worker died. What it said is in the log."""
@@ -26,17 +30,23 @@ async def run(job: Callable[[Home, Order], Result], folder: Path, order: Order) 
     """A job is a module's function. Its annotations say how its order and its result are sent."""
     command = sys.executable, "-P", "-m", __name__, f"{job.__module__}:{job.__name__}", str(folder)
     pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(*command, str(os.getpid()), stdin=pipe, stdout=pipe)
-    try:
-        output, _ = await process.communicate(pack(order))
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
+    async with _turns(asyncio.get_running_loop()):
+        process = await asyncio.create_subprocess_exec(*command, str(os.getpid()), stdin=pipe, stdout=pipe)
+        try:
+            output, _ = await process.communicate(pack(order))
+        finally:
+            if process.returncode is None:
+                process.kill()
+                await process.wait()
     if process.returncode:
         raise WorkerError(f"learning failed with status {process.returncode}; see the engine's log")
     result_type: type[Result] = get_type_hints(job)["return"]
     return unpack(output, result_type)
+
+
+@lru_cache(1)
+def _turns(_: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    return asyncio.Semaphore(MOST_WORKERS)
 
 
 def _end_with(engine: int) -> None:
@@ -47,7 +57,7 @@ def _end_with(engine: int) -> None:
 
 
 def main() -> None:
-    os.nice(15)
+    os.nice(_NICENESS)
     threading.Thread(target=_end_with, args=[int(sys.argv[3])], daemon=True).start()
     job = resolve_name(sys.argv[1])
     _, order_type, _ = get_type_hints(job).values()

@@ -12,8 +12,7 @@ from ..features import MEMORY
 from ..home import Home
 from ..live.backfill import MOST_DAYS, fill, find_gaps
 from ..live.engine import Engine
-from ..live.messages import moment
-from ..recording import Sensor, why_useless
+from ..recording import Sensor, moment, why_useless
 from .bodies import Moment, json_reply, read_json
 
 _WORTH_RELEARNING = 3600.0

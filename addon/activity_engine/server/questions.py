@@ -12,8 +12,8 @@ from ..cards import Card, write_cards
 from ..features import MEMORY, VISIT_GAP, Layout, Observer
 from ..home import Home
 from ..live.engine import Engine
-from ..live.messages import moment
 from ..moments import MOST_QUESTIONS, Question
+from ..recording import moment
 from .bodies import json_reply
 
 _SHORTEST, _LONGEST_FAST = 5.0, 30.0

@@ -1,10 +1,11 @@
 """The ledger of what has been sent to a model."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 import msgspec
 
 from ..language import CapError, Endpoint, Tokens
+from ..recording import moment
 from .database import Database
 
 
@@ -49,4 +50,4 @@ class Calls:
     def latest(self, count: int) -> list[Call]:
         query = f"SELECT {', '.join(Call.__struct_fields__)} FROM calls ORDER BY id DESC LIMIT ?"
         with self._database.transaction():
-            return [Call(datetime.fromtimestamp(t, UTC), *rest) for t, *rest in self._sql.execute(query, (count,))]
+            return [Call(moment(t), *rest) for t, *rest in self._sql.execute(query, (count,))]
