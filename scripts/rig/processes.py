@@ -12,7 +12,9 @@ T = TypeVar("T")
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 240
-STOP_SECONDS = 20
+STOP_SECONDS = 60
+
+_RESERVATIONS: list[socket.socket] = []
 
 
 class RigError(Exception):
@@ -20,8 +22,12 @@ class RigError(Exception):
 
 
 def free_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as server:
-        return int(server.getsockname()[1])
+    """A port where nothing listens, and which the system gives to no other program while this one runs."""
+    # A socket that is bound but never listens keeps the port, yet lets a server that asks for it by number have it.
+    _RESERVATIONS.append(reservation := socket.socket())
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("", 0))
+    return int(reservation.getsockname()[1])
 
 
 def run(*command: object) -> str:

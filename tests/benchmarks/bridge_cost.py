@@ -58,7 +58,7 @@ async def measure(folder):
     engine.bridges.configure(devices)
     bridge = await asyncio.create_subprocess_exec(sys.executable, "-m", __spec__.name, folder, engine.url)
     try:
-        await until(lambda: all(engine.online(device.id) for device in devices), seconds=60)
+        await until(lambda: all(engine.online(device.id) for device in devices))
         await asyncio.sleep(5)  # depthai unpacks its firmware in the background once it is imported.
         engine.batches.clear()
         engine.delays.clear()

@@ -3,8 +3,9 @@ import json
 
 import pytest
 
+from scripts.rig.processes import PATIENCE
 from sensor_bridge import backoff, bridge, uplink, watch
-from sensor_bridge.drivers import all_drivers
+from sensor_bridge.drivers import all_drivers, ti_mmwave
 from tests.bridge.devices import FAKES
 from tests.bridge.engine import TOKEN, Engine
 
@@ -36,7 +37,10 @@ def impatient(monkeypatch):
     monkeypatch.setattr(bridge, "STATUS_SECONDS", 0.02)
     monkeypatch.setattr(uplink, "BATCH_SECONDS", 0.02)
     monkeypatch.setattr(uplink, "PING_SECONDS", 0.05)
-    monkeypatch.setattr(watch, "SILENCE_SECONDS", 1.0)
+    # A busy machine must not pass for a device that has failed.
+    monkeypatch.setattr(watch, "SILENCE_SECONDS", PATIENCE)
+    monkeypatch.setattr(watch, "STOPPING_SECONDS", PATIENCE)
+    monkeypatch.setattr(ti_mmwave, "REPLY_SECONDS", PATIENCE)
 
 
 @pytest.fixture

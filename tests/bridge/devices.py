@@ -4,7 +4,6 @@ import ctypes
 import errno
 import json
 import os
-import socket
 import struct
 import threading
 import time
@@ -16,6 +15,7 @@ from unittest.mock import MagicMock
 
 import numpy as np
 
+from scripts.rig.processes import PATIENCE, free_port
 from sensor_bridge import serial_ports
 from sensor_bridge.drivers import lepton, microphone, mlx90640, oak_d
 from sensor_bridge.messages import Device
@@ -289,24 +289,23 @@ class SensorLogger(Fake):
     token = "a-token-for-this-watch"
 
     def prepare(self, _):
-        with socket.create_server(("127.0.0.1", 0)) as unused:
-            self.port = unused.getsockname()[1]
+        self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
         self.options = {"token": self.token}
 
     def connect(self):
-        self._session = str(time.time())
+        pass
 
     def disconnect(self):
         pass
 
     def step(self, number):
-        push = wires.wrist_push(number, time.time() + np.arange(-50 // self.steps_per_second, 0) / 50, self._session)
+        push = wires.wrist_push(number, time.time() + np.arange(-50 // self.steps_per_second, 0) / 50)
         with suppress(ConnectionError):
             self.post(f"/{self.token}", json.dumps(push))
 
     def post(self, path, body, headers=None):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=5)
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         try:
             connection.request("POST", path, body, headers or {})
             return connection.getresponse().status

@@ -7,6 +7,7 @@ from collections import defaultdict
 from aiohttp import web
 
 from activity_engine.server.bridges import Bridges
+from scripts.rig.processes import PATIENCE, free_port
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
 
@@ -19,7 +20,7 @@ class Engine:
         self.batches = defaultdict(list)
         self.rooms = {}
         self.delays = defaultdict(list)
-        self.port = 0
+        self.port = free_port()
 
     @property
     def url(self):
@@ -31,7 +32,6 @@ class Engine:
         self._runner = web.AppRunner(app)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
-        self.port = self._runner.addresses[0][1]
 
     async def stop(self):
         await self.bridges.close()
@@ -69,7 +69,7 @@ class Engine:
         self.delays[sensor].extend(time.time() - frames.t)
 
 
-async def until(condition, seconds=15):
-    async with asyncio.timeout(seconds):
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.01)

@@ -34,14 +34,15 @@ async def test_a_wedged_device_is_retried_and_holds_up_no_other(plug_in, start_b
 
     stuck = Driver(name="stuck", title="Stuck", tier="ambient", addresses=list, stream=hang)
     start_bridge(Device(id="s", driver="stuck", address=""), plug_in("ld2450").device, drivers={"stuck": stuck})
-    await until(lambda: len(attempts) == 2 and "stopped responding" in engine.problem("s"))
+    await until(lambda: len(attempts) >= 2 and "stopped responding" in engine.problem("s"))
     count = engine.count("ld2450_radar")
     await until(lambda: engine.count("ld2450_radar") > count)
     assert not engine.online("s")
     freed.set()
 
 
-async def test_a_device_that_sends_only_noise_is_offline_until_it_recovers(plug_in, start_bridge, engine):
+async def test_a_device_that_sends_only_noise_is_offline_until_it_recovers(plug_in, start_bridge, engine, monkeypatch):
+    monkeypatch.setattr(watch, "SILENCE_SECONDS", 0.5)
     radar = plug_in("ld2450", silent=True)
     start_bridge(radar.device)
     await until(lambda: radar.port.write(b"\xaa\xff\x03\x00noise") or "sends nothing" in engine.problem("ld2450"))

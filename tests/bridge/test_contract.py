@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pytest
 
+from sensor_bridge import watch
 from sensor_bridge.drivers import all_drivers
 from sensor_bridge.errors import InputError
 from tests.bridge.engine import until
@@ -15,14 +16,17 @@ REPLAYING = [name for name, driver in DRIVERS.items() if driver.replay]
 
 
 @pytest.mark.parametrize("name", DRIVERS)
-async def test_streams_goes_offline_when_unplugged_and_comes_back(name, plug_in, start_bridge, engine):
+async def test_streams_goes_offline_when_unplugged_and_comes_back(name, plug_in, start_bridge, engine, monkeypatch):
     fake = plug_in(name)
     sensors = [f"{name}_{modality}" for modality in fake.modalities]
     start_bridge(fake.device)
     await until(lambda: engine.online(name) and all(engine.count(sensor) >= 2 for sensor in sensors))
 
     fake.unplug()
-    await until(lambda: not engine.online(name))
+    with monkeypatch.context() as patch:
+        if not DRIVERS[name].restart_when_silent:  # Silence is the only sign that such a device has gone.
+            patch.setattr(watch, "SILENCE_SECONDS", 0.5)
+        await until(lambda: not engine.online(name))
     assert len(engine.problem(name).splitlines()) == 1
     before = {sensor: engine.count(sensor) for sensor in sensors}
 

@@ -5,7 +5,8 @@ import os
 import signal
 import sys
 
-from activity_engine.server.local_bridge import supervise
+from activity_engine.server import local_bridge
+from scripts.rig.processes import PATIENCE
 from tests.bridge.engine import until
 
 
@@ -16,8 +17,9 @@ async def test_it_is_restarted_and_stops_its_devices_when_cancelled(engine, toke
         children.append(await spawn(*command, **options))
         return children[-1]
 
+    monkeypatch.setattr(local_bridge, "STOPPING_SECONDS", PATIENCE)
     monkeypatch.setattr(asyncio, "create_subprocess_exec", noting_children)
-    supervisor = asyncio.create_task(supervise(engine.url, token_file))
+    supervisor = asyncio.create_task(local_bridge.supervise(engine.url, token_file))
     await until(engine.bridges.report)
     os.kill(children[0].pid, signal.SIGKILL)
     await until(lambda: not engine.bridges.report())
@@ -32,12 +34,12 @@ async def test_it_is_restarted_and_stops_its_devices_when_cancelled(engine, toke
 
 
 async def test_it_does_not_outlive_a_killed_engine(engine, token_file):
-    script = f"import asyncio, sys, {supervise.__module__} as m; asyncio.run(m.supervise(*sys.argv[1:]))"
+    script = f"import asyncio, sys, {local_bridge.__name__} as m; asyncio.run(m.supervise(*sys.argv[1:]))"
     parent = await asyncio.create_subprocess_exec(
         sys.executable, "-c", script, engine.url, token_file, stdout=asyncio.subprocess.PIPE
     )
     await until(engine.bridges.report)
     parent.kill()
     # The bridge shares this pipe, which therefore ends only when it has exited too.
-    assert await asyncio.wait_for(parent.stdout.read(), 15) == b""
+    assert await asyncio.wait_for(parent.stdout.read(), PATIENCE) == b""
     await parent.wait()

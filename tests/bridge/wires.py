@@ -62,9 +62,9 @@ def heat_maps(places):
     return maps
 
 
-def wrist_push(number, times, session="a"):
+def wrist_push(number, times):
     """An Apple Watch lying face up."""
     names = [f"{quantity}{axis}" for quantity in ("gravity", "acceleration", "rotationRate") for axis in "XYZ"]
     values = dict.fromkeys(names, 0.0) | {"gravityZ": -1.0, "rotationRateX": 0.5}
     payload = [{"name": "wrist motion", "time": int(t * 1e9), "values": values} for t in times]
-    return {"messageId": number, "sessionId": session, "deviceId": "watch", "payload": payload}
+    return {"messageId": number, "sessionId": "a", "deviceId": "watch", "payload": payload}

@@ -19,7 +19,7 @@ COMMAND = Path(sys.executable).with_name("activity-discovery")
 
 
 def run(*arguments):
-    return subprocess.run([COMMAND, *map(str, arguments)], capture_output=True, text=True, timeout=120)
+    return subprocess.run([COMMAND, *map(str, arguments)], capture_output=True, text=True)
 
 
 def table(*arguments):

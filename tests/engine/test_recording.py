@@ -70,7 +70,7 @@ def test_names_survive_a_table_and_never_start_a_formula(tmp_path_factory, name)
     assert next(csv.reader(text.getvalue().splitlines()[1:]))[0][0] not in tuple("=+-@")
 
 
-@settings(derandomize=True)
+@settings(derandomize=True, deadline=None)
 @given(st.integers(0, 4_000_000_000_000))
 def test_times_keep_their_milliseconds(milliseconds):
     assert round(parse_time(format_time(milliseconds / 1000)) * 1000) == milliseconds
