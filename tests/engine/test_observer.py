@@ -1,10 +1,13 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from activity_engine.features import GRACE, Observer, Spans, occupied_time, survey
+from activity_engine.features import CONTEXT, GRACE, Observer, Spans, occupied_time, survey
 from activity_engine.recording import Sensor
 from sensor_bridge.frames import Modality
 from tests.engine.made_up import HOB, MOTION, RADIO, START, frame_history, state_history, thermal
@@ -115,3 +118,35 @@ def test_on_and_off_in_the_same_second_is_a_pulse(order):
 def test_a_thermometer_does_not_keep_a_room_online():
     rows = [(MOTION, "off", 0), (WARMTH, "20", 0), (MOTION, "unavailable", 100)]
     assert observe(rows, [MOTION, WARMTH]).silence(np.array([200.0])) == 100
+
+
+@pytest.mark.parametrize("room", ["signs", "onsets", "changes", "entities", "online"])
+def test_what_another_room_is_called_changes_nothing(room):
+    def features(name):
+        hall = replace(HALL, room=name)
+        rows = [(MOTION, "on", 0), (MOTION, "off", 60), (hall, "off", 0), (hall, "on", 100), (hall, "off", 200)]
+        return observe(rows, [MOTION, hall]).features(np.arange(0, 400, 5.0))
+
+    np.testing.assert_equal(features(room), features("hall"))
+
+
+def test_an_observer_keeps_up_with_a_growing_history():
+    rows = [
+        (sensor, states[n % 2], 70.0 * n + k) for n in range(6) for k, (sensor, states) in enumerate(STATES.items())
+    ]
+    whole = observe(rows, STATES)
+    growing = Observer(whole.layout, replace(whole.history, states={}))
+    for sensor, _, time in rows:
+        log, ticks = whole.history.states[sensor.id], np.array([time])
+        growing.history.states[sensor.id] = log[log.t <= time]
+        np.testing.assert_equal(growing.features(ticks), whole.features(ticks))
+
+
+@pytest.mark.parametrize("zone", ["UTC", "Europe/Berlin", "America/St_Johns", "Australia/Lord_Howe", "Asia/Kathmandu"])
+def test_the_time_of_day_follows_the_homes_clock_through_the_year(zone):
+    history = state_history([(MOTION.id, "off", START)], [MOTION])
+    ticks = START + np.arange(0, 366 * 86_400, 3505.0)
+    context = Observer(survey(history, zone)["kitchen"], history).features(ticks)[CONTEXT]
+    clocks = [datetime.fromtimestamp(tick, ZoneInfo(zone)) for tick in ticks]
+    angle = np.array([one.hour + one.minute / 60 + one.second / 3600 for one in clocks]) * np.pi / 12
+    np.testing.assert_allclose(context[:, :2].T, [np.sin(angle), np.cos(angle)], atol=1e-6)

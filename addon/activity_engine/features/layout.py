@@ -21,6 +21,7 @@ class Layout(msgspec.Struct, frozen=True):
     """The signal names of those, and of wearables that go from room to room."""
     elsewhere: dict[str, list[Profile]]
     """The entities that show someone in each other room."""
+    time_zone: str
 
     @property
     def sensors(self) -> list[str]:
@@ -35,7 +36,7 @@ class Layout(msgspec.Struct, frozen=True):
         return TICK if self.is_fast else SLOW_TICK
 
 
-def survey(history: History) -> dict[str, Layout]:
+def survey(history: History, time_zone: str = "UTC") -> dict[str, Layout]:
     """Each room's layout, from what its sensors have reported so far."""
     rooms = by_room(history.sensors)
     fast = {room: {s.id: s.modality for s in sensors if s.id in history.signals} for room, sensors in rooms.items()}
@@ -51,5 +52,5 @@ def survey(history: History) -> dict[str, Layout]:
     for room, entities in profiles.items():
         signals = {id: history.signals[id].names for id in [*fast[room], *wearables]}
         elsewhere = {other: ones for other, ones in telling.items() if ones and other != room}
-        layouts[room] = Layout(entities, fast[room], signals, {} if fast[room] else elsewhere)
+        layouts[room] = Layout(entities, fast[room], signals, {} if fast[room] else elsewhere, time_zone)
     return layouts

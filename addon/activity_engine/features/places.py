@@ -10,7 +10,6 @@ from ..recording import Sensor
 from .history import History
 from .profiling import profile_room
 from .spans import Spans
-from .tracks import NO_STATES, Track
 
 _TOGETHER = 10.0
 _CLEAR_DIVISION = 0.3  # The modularity above which a network is usually said to have communities.
@@ -22,7 +21,7 @@ def find_places(history: History) -> dict[str, str]:
     if all(one.room for one in entities):
         return {}
     profiles = profile_room(entities, history, has_fast_sensors=False)
-    onsets = [Track(one, history.states.get(one.id, NO_STATES)).signs.start for one in profiles]
+    onsets = [history.track(one).signs.start for one in profiles]
     groups = [[entities[index] for index in group] for group in _communities(_links(onsets))]
     if not groups:
         return {}
