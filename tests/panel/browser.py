@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright, expect
@@ -14,6 +15,11 @@ _FAULTS = 404, 405, 500
 expect.set_options(timeout=1000 * PATIENCE)
 
 
+def _where_it_is_noon():
+    """So that the page's "today" holds the last hours, and does not end during a test."""
+    return f"Etc/GMT{time.gmtime().tm_hour - 12:+d}"
+
+
 @asynccontextmanager
 async def browsing(**options):
     """A page on which any script error, blocked resource or failed route fails the test."""
@@ -21,7 +27,7 @@ async def browsing(**options):
     assert path, "these tests need Chromium; scripts/test finds one"
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path)
-        page = await browser.new_page(locale="en-GB", timezone_id="Europe/Berlin", **options)
+        page = await browser.new_page(locale="en-GB", timezone_id=_where_it_is_noon(), **options)
         page.set_default_timeout(1000 * PATIENCE)
         errors = []
         page.on("pageerror", lambda error: errors.append(error.stack))
@@ -36,8 +42,16 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+async def drag_along(lane, start, end):
+    """From one share of its width to another."""
+    width = await lane.evaluate("lane => lane.clientWidth")
+    source, target = ({"x": share * width, "y": 10} for share in (start, end))
+    await lane.drag_to(lane, source_position=source, target_position=target)
+
+
 async def go_to(page, screen):
     await page.get_by_role("navigation").get_by_role("link", name=screen).click()
+    await page.get_by_role("heading", name=screen, level=1).wait_for()
 
 
 async def log_in(page, url, token=TOKEN):

@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from activity_engine.episodes import Episode, Reason
 from activity_engine.tree import Kind, Origin
 from tests.engine.made_up import HOB, KITCHEN
-from tests.panel.browser import button, go_to, log_in
+from tests.panel.browser import button, drag_along, go_to, log_in
 from tests.panel.served import in_zones, ingress_to, last_days, serving
 
 MARKUP = '<img src=x onerror="document.title=1"><b>&amp;'
@@ -52,7 +52,7 @@ async def test_from_the_first_run_to_a_tidy_tree(page, tmp_path, through_ingress
 
         await button(page, "Edit cookign").click()
         await page.get_by_label("Name", exact=True).fill("cooking")
-        await page.keyboard.press("Enter")
+        await page.get_by_label("Name", exact=True).press("Enter")
         await expect_activities(page, "cooking", "washing up", "drying")
 
         await button(page, "Edit drying").click()
@@ -108,7 +108,7 @@ async def test_names_with_markup_stay_text_on_every_screen(page, served):
         home.answer([replace(answers[0], activity=f"{MARKUP} typed", zone=f"{MARKUP} zone")])
         name_by_model(home, f"{MARKUP} seen")
         now, id = time.time(), home.records.tree().find("kitchen", Kind.ACTIVITY, f"{MARKUP} seen")
-        home.records.add_episodes([Episode("e", "kitchen", id, None, now - 600, now + 600, Reason.LEFT)])
+        home.records.add_episodes([Episode("e", "kitchen", id, None, now - 1800, now - 600, Reason.LEFT)])
 
     await served.change(fill)
     await served.engine.learner.lesson()
@@ -118,7 +118,7 @@ async def test_names_with_markup_stay_text_on_every_screen(page, served):
         await go_to(page, screen)
         for kind in kinds.split():
             await expect(page.get_by_role("main")).to_contain_text(f"{MARKUP} {kind}")
-        assert await page.locator("img, b").count() == 0
+        await expect(page.locator("img, b")).to_have_count(0)
 
 
 async def test_correcting_marking_switching_pausing_and_forgetting(page, served):
@@ -128,7 +128,7 @@ async def test_correcting_marking_switching_pausing_and_forgetting(page, served)
         home.import_history(history)
         home.answer(in_zones(answers))
         now, id = time.time(), home.records.tree().find("kitchen", Kind.ACTIVITY, "cooking")
-        home.records.add_episodes([Episode("e", "kitchen", id, None, now - 600, now + 600, Reason.LEFT)])
+        home.records.add_episodes([Episode("e", "kitchen", id, None, now - 1800, now - 600, Reason.LEFT)])
 
     await served.change(fill)
     await log_in(page, served.url)
@@ -139,11 +139,8 @@ async def test_correcting_marking_switching_pausing_and_forgetting(page, served)
     assert b"baking" in await served.get("episodes.csv")
 
     await button(page, "Earlier").click()
-    lane = await page.locator(".lane").bounding_box()
-    await page.mouse.move(lane["x"] + lane["width"] / 4, lane["y"] + 10)
-    await page.mouse.down()
-    await page.mouse.move(lane["x"] + lane["width"] / 2, lane["y"] + 10, steps=3)
-    await page.mouse.up()
+    await expect(page.locator(".bar.episode")).to_have_count(0)
+    await drag_along(page.locator(".lane"), 0.6, 0.75)
     await page.get_by_label("Activity").fill("ironing")
     await button(page, "Save").click()
     await expect(page.locator(".legend")).to_contain_text("ironing")

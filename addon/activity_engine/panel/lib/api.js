@@ -1,6 +1,7 @@
 // Talks to the engine. Addresses are relative, so the page works under any prefix.
 
 import { h, show } from "./dom.js";
+import { released } from "./pointer.js";
 
 const changes = new EventTarget();
 const RETRY_SECONDS = 3;
@@ -49,8 +50,9 @@ export function watch(signal, seconds, load, render) {
 
 async function request(url, options) {
   const response = await fetch(url, { ...options, headers: { "X-Activity-Panel": "1" } }).catch(() => null);
+  const body = await response?.json().catch(() => null);
+  await released();
   if (!response) throw new Error(UNREACHABLE);
-  const body = await response.json().catch(() => null);
   if (response.status === 401) location.reload();
   if (!response.ok)
     throw new Error(body?.error ?? (response.status > 500 ? UNREACHABLE : "The engine failed; see its log."));

@@ -8,6 +8,7 @@ export const iso = (seconds) => new Date(Math.round(seconds * 1000)).toISOString
 export const secondsOf = (text) => new Date(text).getTime() / 1000;
 
 export const time = (seconds) => date(seconds).toLocaleTimeString([], TIME);
+export const day = (seconds) => date(seconds).toLocaleDateString([], { dateStyle: "long" });
 export const dayAndTime = (seconds) => date(seconds).toLocaleString([], { ...DAY, ...TIME });
 export const fullDate = (seconds) => date(seconds).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 

@@ -30,6 +30,7 @@ export function approvals({ recipient, clips }) {
   const entry = (clip) =>
     h(
       "div.clip",
+      { id: `clip-${clip.id}` },
       h("h3", `${roomName(clip.room)}, ${when(clip)}`),
       film(clip),
       h("details", h("summary", "The text sent with it"), h("pre", clip.prompt)),

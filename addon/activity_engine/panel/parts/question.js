@@ -4,7 +4,7 @@ import { get } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
 import { when } from "../lib/format.js";
 import { findRoom, roomName } from "../lib/home.js";
-import { loading, small } from "../lib/widgets.js";
+import { small, spinner } from "../lib/widgets.js";
 import { film } from "./clips.js";
 import { busiest, matrix } from "./matrix.js";
 import { NOTHING, nameFields } from "./naming.js";
@@ -68,7 +68,8 @@ export function questionCard(question, give) {
 /** What the sensors did, with as much again before and after. */
 function picture({ room, start, end }) {
   const margin = Math.min(Math.max(end - start, 30), 3 * 3600);
-  const [period, region] = [{ start: start - margin, end: Math.min(end + margin, start + 86_400) }, loading()];
+  const period = { start: start - margin, end: Math.min(end + margin, start + 86_400) };
+  const region = h("div.picture", spinner("Loading"));
   const total = (levels) => levels.reduce((sum, level) => sum + level, 0);
   const draw = ({ rows, path }) => {
     const places = (some) => some.map(([, ...place]) => place);
@@ -80,7 +81,6 @@ function picture({ room, start, end }) {
     );
     show(region, chart, path.length > 0 && h("figure", plan, h("figcaption.small", "Where, from above")));
   };
-  region.className = "picture";
   get("panel/matrix", { room, ...period }).then(draw, (error) => show(region, small(error.message)));
   return region;
 }

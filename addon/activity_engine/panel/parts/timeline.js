@@ -2,7 +2,7 @@
 
 import { get, watch } from "../lib/api.js";
 import { h, show } from "../lib/dom.js";
-import { duration, time } from "../lib/format.js";
+import { day, duration, time } from "../lib/format.js";
 import { clock, home, roomName } from "../lib/home.js";
 import { button, card, loading, row, small, titleBar } from "../lib/widgets.js";
 import { colourOf, legend } from "./colours.js";
@@ -21,7 +21,6 @@ export function timeline(signal) {
   const [picker, period] = periodPicker(DAY, () => refresh());
   const load = async (shown = period()) => [shown, await get("panel/timeline", shown)];
   const refresh = watch(signal, 10, load, ([shown, spans]) => {
-    if (chart.querySelector(".marking")) return;
     const lanes = home.rooms.map((room) =>
       lane(
         room,
@@ -31,7 +30,7 @@ export function timeline(signal) {
     );
     show(
       chart,
-      h("div.chart", lanes, axis(shown)),
+      h("div.chart", { role: "group", "aria-label": day(shown.start) }, lanes, axis(shown)),
       spans.length ? [legend(spans), small(HELP)] : small("Nothing was recognised in this time."),
     );
     show(
@@ -68,6 +67,7 @@ function lane(room, spans, period) {
 }
 
 function drag(down, room, { start, end }) {
+  if (down.button) return;
   const track = down.currentTarget;
   const box = track.getBoundingClientRect();
   const at = (x) => start + ((Math.min(Math.max(x, box.left), box.right) - box.left) / box.width) * (end - start);
@@ -80,7 +80,7 @@ function drag(down, room, { start, end }) {
   const listen = (type, listener) => addEventListener(type, listener, { signal: dragging.signal });
   const marking = h("span.marking");
   listen("pointermove", (event) => {
-    if (Math.abs(event.clientX - down.clientX) < LEAST_DRAG) return;
+    if (!marking.isConnected && Math.abs(event.clientX - down.clientX) < LEAST_DRAG) return;
     track.setPointerCapture(event.pointerId);
     track.append(marking);
     Object.assign(marking.style, place(spanTo(event), { start, end }));

@@ -61,12 +61,12 @@ function grid(rows, modality) {
   const share = (value) => (modality === "depth" ? high - value : value - low) / Math.max(high - low, 2);
   const fill = (value) => `oklch(${0.25 + 0.68 * share(value)} 0.14 ${(290 + 170 * share(value)) % 360})`;
   const cell = (value, x, y) => value !== null && h("rect", { x, y, width: 1, height: 1, fill: fill(value) });
-  const picture = drawing(
-    `0 0 ${rows[0].length} ${rows.length}`,
-    `The ${modality} grid`,
+  const viewBox = `0 0 ${rows[0].length} ${rows.length}`;
+  const picture = h(
+    "svg.view",
+    { viewBox, preserveAspectRatio: "none", role: "img", "aria-label": `The ${modality} grid` },
     rows.map((cells, y) => cells.map((value, x) => cell(value, x, y))),
   );
-  picture.setAttribute("preserveAspectRatio", "none");
   const range = `${number(low, 1)} to ${number(high, 1)}${UNITS[modality]}`;
   return [picture, modality === "doppler" ? "Speed across, distance down" : range];
 }

@@ -9,40 +9,36 @@ import { roomSection } from "../parts/zones.js";
 
 export function activities(signal) {
   const [list, preview, status] = [loading(), h("div.region"), h("div.region")];
-  const slider = h("input", { type: "range", min: 0, max: 1, step: 0.05, value: home.granularity, oninput: slide });
+  const oninput = () => tryOut(slider.valueAsNumber);
+  const slider = h("input", { type: "range", min: 0, max: 1, step: 0.05, value: home.granularity, oninput });
   const controls = h(
     "div.cards",
     card("Detail", field("Fine to coarse (λ)", slider), preview),
     card("Mix-ups and delays", status),
   );
   let draft = null;
-  let rooms;
+  let shown;
   let figures = [];
 
-  function slide() {
-    draft = slider.valueAsNumber;
+  function tryOut(granularity) {
+    draft = granularity;
     refresh();
   }
 
-  function drop() {
-    draft = null;
-    refresh();
-  }
-
-  async function apply() {
-    await send("settings", { granularity: draft }, "PATCH");
-    home.granularity = draft;
-    drop();
+  async function apply(granularity) {
+    await send("settings", { granularity }, "PATCH");
+    home.granularity = granularity;
+    if (draft === granularity) tryOut(null);
   }
 
   function render() {
-    if (!rooms) return;
-    const granularity = draft ?? home.granularity;
+    if (!shown) return;
+    const [granularity, rooms] = shown;
     const previewing = granularity !== home.granularity;
     const total = rooms.flatMap((room) => room.activities).length;
     const figureOf = ({ id }) =>
       figures.find((one) => one.id === id && one.sensors === IN_USE && one.granularity === granularity);
-    slider.value = granularity;
+    slider.value = draft ?? home.granularity;
     controls.hidden = !total;
     show(
       preview,
@@ -51,20 +47,24 @@ export function activities(signal) {
         !rooms.some((room) => room.has_groups) && "It groups only names from a model, never yours.",
       ),
       previewing &&
-        h("div.row", h("strong.grow", "Preview"), button("Cancel", drop), button("Apply", apply, { kind: "primary" })),
+        h(
+          "div.row",
+          h("strong.grow", "Preview"),
+          button("Cancel", () => tryOut(null)),
+          button("Apply", () => apply(granularity), { kind: "primary" }),
+        ),
     );
     show(list, rooms.length ? rooms.map((room) => roomSection(room, figureOf, previewing)) : noRooms());
   }
 
-  const refresh = watch(
-    signal,
-    2,
-    () => get("panel/activities", { granularity: draft ?? home.granularity }),
-    (latest) => {
-      rooms = latest;
-      render();
-    },
-  );
+  const load = async (granularity = draft ?? home.granularity) => [
+    granularity,
+    await get("panel/activities", { granularity }),
+  ];
+  const refresh = watch(signal, 2, load, (latest) => {
+    shown = latest;
+    render();
+  });
   watchEvaluation(signal, (evaluation) => {
     figures = evaluation.figures;
     show(

@@ -30,7 +30,7 @@ export function questions(signal) {
     show(footer, h("div.grow", small(tally)), last && button("Undo", undo));
     if (current) return;
     if (!(current = open[0])) return show(stage, noQuestions(answered.length));
-    show(stage, questionCard(current, give));
+    stage.replaceChildren(questionCard(current, give));
     stage.firstChild.focus({ preventScroll: true });
   }
 
@@ -57,6 +57,8 @@ export function questions(signal) {
       answered.pop();
       done.pop();
       for (const { id } of added) await send("delete", { id });
+      const room = findRoom(question.room);
+      room.activities = room.activities.filter((one) => !added.some(({ name }) => name === one));
       undone.unshift({ ...question, frames: 0 });
       current = null;
       advance();
