@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from activity_engine.care import ACTIVITY, Feed, Memory, Watch, coverage, replay, report
 from activity_engine.care.forgetting import forget
+from activity_engine.care.jumps import follow_jump
 from activity_engine.care.routine import Life
 from activity_engine.recording import Sensor
 from tests.engine.made_up import START
@@ -201,6 +202,16 @@ def test_a_running_timer_survives_a_restart():
     lived.until(485)
     lived.restart(488)
     assert lived.until(500) == [("stove_left_on", 491, None)]
+
+
+def test_an_alert_is_the_same_occurrence_after_the_clock_is_set():
+    lived = Lived({HOB: on((480, None), busy=900, idle=0), MOTION: on((479, 481))}, 1)
+    lived.until(500)
+    before = report.view(lived.watch).alerts[0]
+    follow_jump(lived.watch.memory, 3600)
+    after = report.view(lived.watch).alerts[0]
+    assert after.occurrence == before.occurrence != ""
+    assert after.since > before.since
 
 
 def test_a_long_outage_is_not_taken_for_stillness():

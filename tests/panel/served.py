@@ -21,6 +21,7 @@ from tests.engine.made_up import DAY, START, routine, state_history, state_rows
 
 TOKEN = "the-token"
 PREFIX = "/api/hassio_ingress/a1b2c3/"
+ADMINISTRATOR = {"X-Remote-User-Id": "admin"}
 
 
 class Served:
@@ -59,6 +60,8 @@ async def serving(folder, *, ingress=None, running=False):
     """Unless it is `running`, the engine neither ticks nor learns by itself."""
     folder.mkdir(exist_ok=True)
     with closing(Home(folder)) as home:
+        if ingress:
+            home.configure({"administrators": list(ADMINISTRATOR.values())})
         engine = Engine(home)
         guard = Guard(TOKEN, "the-bridge-token", ingress, lambda: engine.board.outline.settings.administrators)
         app = make_app(engine, bridges_of(engine), guard)
@@ -80,7 +83,7 @@ async def ingress_to(url):
     async def forward(request):
         target = url + request.path_qs.removeprefix(PREFIX)
         headers = {name: value for name, value in request.headers.items() if name not in ("Host", "Content-Length")}
-        headers["X-Ingress-Path"] = PREFIX[:-1]
+        headers |= {"X-Ingress-Path": PREFIX[:-1], **ADMINISTRATOR}
         async with aiohttp.request(request.method, target, headers=headers, data=await request.read() or None) as reply:
             return web.Response(status=reply.status, headers=reply.headers, body=await reply.read())
 

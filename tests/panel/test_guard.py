@@ -9,7 +9,7 @@ from aiohttp import web
 
 from activity_engine.server.guard import PANEL_HEADER, SUPERVISOR, ingress_address
 from tests.panel.browser import log_in
-from tests.panel.served import TOKEN, serving
+from tests.panel.served import ADMINISTRATOR, TOKEN, serving
 
 PAUSE = {"room": "", "paused": True}
 
@@ -31,7 +31,7 @@ async def test_only_the_health_check_and_the_login_form_answer_a_stranger(served
 async def test_ingress_is_trusted_by_its_address_and_never_by_headers(tmp_path, supervisor, status):
     claims = {"X-Forwarded-For": "127.0.0.2", "Forwarded": "for=127.0.0.2", "X-Ingress-Path": "/x"}
     async with serving(tmp_path, ingress=supervisor) as served:
-        assert (await served.client.get("/api/panel/home", headers=claims)).status == status
+        assert (await served.client.get("/api/panel/home", headers=claims | ADMINISTRATOR)).status == status
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,9 @@ async def test_a_browser_changes_nothing_without_the_panels_header(tmp_path, ing
             await served.client.post("/login", data={"token": TOKEN})
         changes = [one for one in every_request(served) if one[0] not in ("GET", "HEAD") and one[1] != "/login"]
         for request in [*changes, ("GET", "/api/stream"), ("GET", "/api/uplink")]:
-            assert (await served.client.request(*request, json=PAUSE)).status == 403, request
-        assert (await served.client.post("/api/pause", json=PAUSE, headers={PANEL_HEADER: "1"})).status == 204
+            assert (await served.client.request(*request, json=PAUSE, headers=ADMINISTRATOR)).status == 403, request
+        headers = {PANEL_HEADER: "1", **ADMINISTRATOR}
+        assert (await served.client.post("/api/pause", json=PAUSE, headers=headers)).status == 204
 
 
 @pytest.mark.parametrize("body", [{"token": "wrong"}, {"token": "the-bridge-token"}, {}, b"\xff\xfe", {"token": "é"}])

@@ -32,6 +32,8 @@ class Standing(Struct):
     """What an alert remembers."""
 
     since: float | None = None
+    occurrence: str = ""
+    """Unlike `since`, this stays the same when the clock is set."""
     cause: float | None = None
     """When the concern that turned it on began."""
     reason: Words | None = None

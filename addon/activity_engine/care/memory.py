@@ -28,6 +28,7 @@ class Memory(Struct):
         standing = self.standings[rule.id]
         if not concern:
             standing.since, standing.cause, standing.reason, standing.acknowledged = None, None, None, False
+            standing.occurrence = ""
             for one in reversed(self.occurrences):
                 if one.id == rule.id:
                     one.end = one.end or self.now
@@ -38,5 +39,5 @@ class Memory(Struct):
             values["since"] = clock.show(since, self.now)
         standing.cause, standing.reason = concern.since, say(concern.key, **values)
         if not standing.since:
-            standing.since = self.now
+            standing.since, standing.occurrence = self.now, f"{self.now:.3f}"
             self.occurrences.append(Occurrence(rule.id, rule.kind, rule.room, standing.reason, self.now))

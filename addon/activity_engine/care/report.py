@@ -1,7 +1,8 @@
 """What a watch has to tell."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
+from ..recording import moment
 from .clock import DAY, HOUR, MINUTE
 from .diary import OUTING, STILLNESS
 from .health import Health
@@ -16,9 +17,9 @@ def view(watch: Watch) -> CareView:
     for rule in watch.rules:
         one = watch.memory.standings[rule.id]
         what = rule.id, rule.kind, rule.room, rule.subject, rule.kind in URGENT_KINDS
-        state = bool(one.since), _moment(one.since), one.reason, one.acknowledged, _moment(one.snoozed_until)
-        alerts.append(AlertView(*what, *state, rule.longest_snooze))
-    return CareView(alerts, bool(modes.away_since), _moment(modes.visitor_until))
+        state = bool(one.since), _when(one.since), one.occurrence, one.reason, one.acknowledged
+        alerts.append(AlertView(*what, *state, _when(one.snoozed_until), rule.longest_snooze))
+    return CareView(alerts, bool(modes.away_since), _when(modes.visitor_until))
 
 
 def sensors(watch: Watch) -> list[SensorHealth]:
@@ -57,7 +58,7 @@ def summary(watch: Watch) -> Summary:
             lines.append(say("did", name=setup.name(id), minutes=-(-seconds // MINUTE), time=time(last)))
     recent = [one for one in memory.occurrences if (one.end or now) > now - DAY]
     lines += [say("alerted", time=time(one.start), alert=one.reason.text) for one in recent] or [say("no_alerts")]
-    return Summary(LastSign(datetime.fromtimestamp(signs.last, UTC), signs.room) if signs.last else None, lines)
+    return Summary(LastSign(moment(signs.last), signs.room) if signs.last else None, lines)
 
 
 def _sensor(health: Health, now: float) -> SensorHealth:
@@ -66,8 +67,8 @@ def _sensor(health: Health, now: float) -> SensorHealth:
     status = "unavailable" if vital.lost else next(due, "battery_low" if health.battery_is_low else "ok")
     level = health.battery.value if health.battery else None
     battery = level if isinstance(level, float) else None
-    return SensorHealth(source.id, source.title, source.place, status, _moment(vital.heard), battery)
+    return SensorHealth(source.id, source.title, source.place, status, _when(vital.heard), battery)
 
 
-def _moment(t: float | None) -> datetime | None:
-    return datetime.fromtimestamp(round(t, 3), UTC) if t else None
+def _when(t: float | None) -> datetime | None:
+    return moment(t) if t else None

@@ -35,6 +35,7 @@ class AlertView(Struct, frozen=True):
     urgent: bool
     on: bool
     since: datetime | None
+    occurrence: str
     reason: Words | None
     acknowledged: bool
     snoozed_until: datetime | None
