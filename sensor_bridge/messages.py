@@ -5,6 +5,7 @@ from msgspec import Struct
 from sensor_bridge.frames import Frames
 
 PROTOCOL = 1
+TICK = 0.5  # The engine judges a room at each multiple of this on its clock.
 HEARTBEAT_SECONDS = 10.0
 LOCAL_BRIDGE = "local"
 MICROPHONE = "microphone"
@@ -66,6 +67,12 @@ class Batch(Struct, tag=True):
     readings: list[Reading]
 
 
+class CaughtUp(Struct, tag=True):
+    """All frames up to this time on the engine's clock have been sent, so the engine need not wait for more."""
+
+    until: float
+
+
 class Ping(Struct, tag=True):
     sent: float
 
@@ -89,5 +96,5 @@ class Refusal(Struct, tag=True):
     final: bool = False
 
 
-FromBridge = Hello | Status | Batch | Ping
+FromBridge = Hello | Status | Batch | CaughtUp | Ping
 FromEngine = Pong | Assignment | Refusal

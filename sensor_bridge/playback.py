@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from sensor_bridge import clock
 from sensor_bridge.errors import InputError
 from sensor_bridge.messages import Reading
-from sensor_bridge.uplink import BATCH_SECONDS, Uplink
+from sensor_bridge.uplink import Uplink
 
 PATIENCE_SECONDS = 30
+PAUSE_SECONDS = 0.05
 
 
 async def play(uplink: Uplink, stretches: Iterable[list[Reading]]) -> None:
@@ -30,11 +31,10 @@ async def play(uplink: Uplink, stretches: Iterable[list[Reading]]) -> None:
 async def _pace(uplink: Uplink, readings: list[Reading], shift: float) -> None:
     sent = [0] * len(readings)
     while any(count < len(reading.frames) for count, reading in zip(sent, readings, strict=True)):
-        await asyncio.sleep(BATCH_SECONDS)
+        await asyncio.sleep(PAUSE_SECONDS)
         for index, reading in enumerate(readings):
             due = int(reading.frames.t.searchsorted(clock.now() - shift))
             if due > sent[index]:
                 frames = reading.frames[sent[index] : due]
                 uplink.send(replace(reading, frames=frames.retimed(frames.t + shift)))
                 sent[index] = due
-        uplink.flush()

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import secrets
+from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from http import HTTPStatus
 from typing import cast
 
@@ -17,7 +17,9 @@ from sensor_bridge.errors import InputError
 from sensor_bridge.messages import (
     HEARTBEAT_SECONDS,
     PROTOCOL,
+    TICK,
     Assignment,
+    CaughtUp,
     Device,
     FromEngine,
     Hello,
@@ -30,7 +32,9 @@ from sensor_bridge.messages import (
 from sensor_bridge.outbox import Outbox
 from sensor_bridge.packing import pack, unpack
 
-BATCH_SECONDS = 0.15
+BATCH_SECONDS = TICK
+LONGEST_LAG_SECONDS = 0.25  # Frames that come later, as a phone's do, are not waited for.
+LAG_MARGIN_SECONDS = 0.005
 PING_SECONDS = 2.0
 LONGEST_RETRY_SECONDS = 5.0
 PARTING_SECONDS = 5.0
@@ -55,21 +59,15 @@ class Uplink:
         self._sealed = asyncio.Event()
         self._confirmed = asyncio.Event()
         self._last_problem = ""
-        self._queued = False
-        self._wake: Callable[[], object] | None = None
+        self._lags = deque([0.0], maxlen=6)
+        """For each recent batch, the longest that a driver took to hand over a frame."""
+        self._caught_up: CaughtUp | None = None
 
     def send(self, reading: Reading) -> None:
         """Queues frames that are timed by `clock.now`. Never blocks, and is safe to call from any thread."""
         self._outbox.add(reading)
-        self._queued = True
-        if wake := self._wake:
-            wake()
-
-    def flush(self) -> None:
-        """Sends what is queued now, rather than with the next batch."""
-        if self.synchronised.is_set():
-            self._outbox.seal(self._clock_offset)
-        self._sealed.set()
+        if len(reading.frames) and (lag := clock.now() - reading.frames.t[0]) < LONGEST_LAG_SECONDS:
+            self._lags[-1] = max(self._lags[-1], float(lag) + LAG_MARGIN_SECONDS)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -93,18 +91,16 @@ class Uplink:
             raise InputError(f"{self._url}: the engine did not take the last frames")
 
     async def _batch(self) -> None:
-        """After an empty batch it rests until the next frame or ping, as waking is most of what a slow sensor costs."""
-        loop, woken = asyncio.get_running_loop(), asyncio.Event()
+        """Seals a batch as each of the engine's ticks ends, once the drivers have had their usual time for it."""
         while True:
-            await asyncio.sleep(BATCH_SECONDS)
-            woken.clear()
-            self._wake = partial(loop.call_soon_threadsafe, woken.set)
-            if not self._queued:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(PING_SECONDS / 2):
-                        await woken.wait()
-            self._wake, self._queued = None, False
-            self.flush()
+            now, lag = clock.now() + self._clock_offset, max(self._lags)
+            tick = (now // BATCH_SECONDS + 1) * BATCH_SECONDS
+            await asyncio.sleep(tick + lag - now)
+            self._lags.append(0.0)
+            if self.synchronised.is_set():
+                self._outbox.seal(self._clock_offset)
+                self._caught_up = CaughtUp(tick) if lag else None  # With nothing streaming, nobody should wait.
+            self._sealed.set()
 
     async def _stay_connected(self) -> None:
         backoff = Backoff(LONGEST_RETRY_SECONDS)
@@ -154,6 +150,9 @@ class Uplink:
                 if batch := self._outbox.next_after(sent):
                     sent, packed = batch
                     await socket.send_bytes(packed)
+                elif caught_up := self._caught_up:
+                    self._caught_up = None
+                    await socket.send_bytes(pack(caught_up))
                 else:
                     await self._sealed.wait()
 

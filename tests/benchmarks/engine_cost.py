@@ -30,7 +30,7 @@ from tests.benchmarks.cost_inputs import (
     ordinary_home,
     repeated,
 )
-from tests.benchmarks.live_cost import latency, load
+from tests.benchmarks.live_cost import latency, load, state_latency
 from tests.engine.made_up import DAY, write_csv
 
 # A child's peak memory starts at its parent's, so commands are started from a small process.
@@ -127,6 +127,7 @@ PARTS = {
     "retraining": retraining,
     "live": lambda scratch: asyncio.run(load(scratch)),
     "latency": lambda scratch: asyncio.run(latency(scratch)),
+    "state-latency": lambda scratch: asyncio.run(state_latency(scratch)),
     "commands": commands,
     "first": first_questions,
 }

@@ -1,15 +1,15 @@
-"""A real engine that is fed six sensors of an occupied kitchen: its load, and its delay. `engine_cost` runs these."""
+"""A real engine that follows an occupied kitchen: its load, and its delay. `engine_cost` runs these."""
 
 import asyncio
 import os
 import time
 from contextlib import asynccontextmanager, suppress
+from itertools import cycle
 from pathlib import Path
 
 import aiohttp
 import numpy as np
 
-from activity_engine.live.engine import LATENESS
 from activity_engine.recording import parse_time
 from scripts.rig.demo import CONFIGURATION
 from scripts.rig.engine import Engine
@@ -17,6 +17,7 @@ from scripts.rig.home_assistant import HomeAssistant
 from sensor_bridge.playback import play
 from sensor_bridge.uplink import Uplink
 from tests.benchmarks.cost_inputs import PAPERS_SIX, kitchen, spliced
+from tests.engine.made_up import KITCHEN, USES, routine, state_rows, write_answers, write_recording
 
 SETTLING = 20
 
@@ -45,20 +46,54 @@ async def load(scratch, seconds=60):
     print(f"live, six sensors, occupied: {100 * used / seconds:.2f}% of a core, {memory} MB")
 
 
-async def latency(scratch, seconds=120):
-    """From the tick that the engine gives as a state's start to the time that Home Assistant records for it."""
-    hass = HomeAssistant(scratch / "home-assistant", CONFIGURATION)
-    async with busy_engine(scratch, 2) as engine, hass.started():
+async def latency(scratch):
+    async with busy_engine(scratch, 2) as engine, home_assistant(scratch).started() as hass:
         await hass.set_up_integration({"user": engine.connection, "rooms": {"rooms": ["kitchen"]}})
-        await asyncio.sleep(SETTLING)
-        ticks = await state_starts(engine, seconds)
-        await asyncio.sleep(6)  # The recorder commits every five.
-        (states,) = await hass.request("GET", "history/period?filter_entity_id=sensor.kitchen_activity")
+        await measure_delay("six sensors over a bridge", engine, hass, 120)
+
+
+async def state_latency(scratch):
+    """Cooking and washing up take turns every ten seconds. Such a room has a tick every five."""
+    engine, doings = Engine(scratch / "engine"), routine(2)
+    write_answers(write_recording(scratch / "lesson", state_rows(doings)) / "answers.csv", doings)
+    engine.teach(scratch / "lesson")
+    async with engine.serving(), home_assistant(scratch).started() as hass:
+        await report(hass, "cooking")
+        entities = {"entities": [sensor.id for sensor in KITCHEN]}
+        await hass.set_up_integration(
+            {"user": engine.connection, "rooms": {"rooms": ["kitchen"]}, "entities": entities}
+        )
+        turns = asyncio.create_task(take_turns(hass))
+        await measure_delay("states alone", engine, hass, 300)
+        turns.cancel()
+
+
+def home_assistant(scratch):
+    return HomeAssistant(scratch / "home-assistant", CONFIGURATION)
+
+
+async def take_turns(hass):
+    for activity in cycle(["washing up", "cooking"]):
+        await asyncio.sleep(10)
+        await report(hass, activity)
+
+
+async def report(hass, activity):
+    for sensor, (idle, busy) in KITCHEN.items():
+        attributes = {"device_class": sensor.device_class, "unit_of_measurement": sensor.unit}
+        state = {"state": busy if sensor in USES[activity] else idle, "attributes": attributes}
+        await hass.request("POST", f"states/{sensor.id}", state)
+
+
+async def measure_delay(title, engine, hass, seconds):
+    """From the tick that the engine gives as a state's start to the time that Home Assistant records for it."""
+    await asyncio.sleep(SETTLING)
+    ticks = await state_starts(engine, seconds)
+    await asyncio.sleep(6)  # The recorder commits every five.
+    (states,) = await hass.request("GET", "history/period?filter_entity_id=sensor.kitchen_activity")
     shown = np.array([parse_time(state["last_changed"]) for state in states])
-    delays = 1000 * (shown[shown.searchsorted(ticks + LATENESS)] - ticks)
-    for title, waited in (("the end of a tick", 0), ("the end of the wait for late frames", 1000 * LATENESS)):
-        median, high = np.percentile(delays - waited, [50, 95])
-        print(f"{len(ticks)} states, from {title}: median {median:.0f} ms, 95th percentile {high:.0f} ms")
+    median, high = np.percentile(1000 * (shown[shown.searchsorted(ticks)] - ticks), [50, 95])
+    print(f"delay, {title}, {len(ticks)} changes: median {median:.0f} ms, 95th percentile {high:.0f} ms")
 
 
 async def state_starts(engine, seconds):

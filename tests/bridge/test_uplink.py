@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from activity_engine.server.bridges import Bridges
 from sensor_bridge import clock, uplink
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames, Modality
@@ -71,10 +72,12 @@ async def test_bad_messages_and_refused_frames_cost_nothing_else(engine, caplog)
 @pytest.mark.parametrize("error", [-86_400, 3600])
 async def test_a_wrong_clock_is_corrected(engine, error, monkeypatch):
     monkeypatch.setattr(clock, "_BOOT_TIME", clock._BOOT_TIME + error)
-    link = Uplink(engine.url, TOKEN, "shed")
+    link, began = Uplink(engine.url, TOKEN, "shed"), time.time()
     async with link.running():
         link.send(reading(0))
-    assert engine.frames("wrist").t[0] == pytest.approx(time.time(), abs=5)
+    # The offset is off by at most a round trip, which is shorter than all of this.
+    took = time.time() - began
+    assert began - took <= engine.frames("wrist").t[0] <= began + 2 * took
 
 
 def test_a_slow_reply_leaves_a_good_offset_alone():
@@ -107,7 +110,7 @@ async def test_each_bridge_is_told_its_own_devices(engine):
 
 async def run(link):
     async with link.running():
-        await asyncio.sleep(15)
+        await until(lambda: False)
 
 
 @pytest.mark.parametrize(("protocol", "older"), [(PROTOCOL - 1, "bridge"), (PROTOCOL + 1, "engine")])
@@ -129,3 +132,21 @@ async def test_a_second_bridge_of_the_same_name_takes_over(engine):
 async def test_an_address_without_a_scheme_is_refused(engine):
     with pytest.raises(InputError, match="not an address"):
         await run(Uplink(f"127.0.0.1:{engine.port}", TOKEN, "shed"))
+
+
+async def test_a_bridge_says_it_has_caught_up_only_after_the_frames_of_that_time(engine):
+    marks = []
+    engine.bridges = Bridges(engine._receive, lambda name, tick: marks.append((name, tick, engine.count("wrist"))))
+    link = Uplink(engine.url, TOKEN, "shed")
+
+    def streamed_for_long_enough():
+        link.send(reading(0))
+        return len(marks) >= 10
+
+    async with link.running():
+        await until(streamed_for_long_enough)
+    times = engine.frames("wrist").t
+    for name, tick, delivered in marks:
+        assert name == "shed"
+        assert tick / uplink.BATCH_SECONDS == pytest.approx(round(tick / uplink.BATCH_SECONDS), abs=1e-3)
+        assert delivered >= np.count_nonzero(times <= tick)

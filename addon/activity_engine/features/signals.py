@@ -7,9 +7,10 @@ from typing import Self
 import msgspec
 import numpy as np
 
+from sensor_bridge.messages import TICK as TICK
+
 from .arrays import steps
 
-TICK = 0.5
 PRESENT = "present"
 
 

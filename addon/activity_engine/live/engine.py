@@ -4,11 +4,12 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from math import inf
 
 from sensor_bridge.frames import Frames, Modality
 
 from ..answers import Answer
-from ..features import MEMORY, TICK, Spans
+from ..features import MEMORY, Spans
 from ..home import Home
 from ..learning import Footage, Lesson, questions_within, read_cache, study
 from ..moments import Question
@@ -29,8 +30,8 @@ from .namer import Namer
 from .saver import Saver
 from .sounds import name_new_sounds
 from .suggester import Suggester
+from .ticks import Ticks
 
-LATENESS = 0.3  # How long a tick waits for its frames.
 _SAVE_EVERY = 60.0
 _ASK_EVERY = 900.0
 _RELEARN_EVERY = 86_400.0
@@ -38,7 +39,7 @@ _RELEARN_EVERY = 86_400.0
 
 class Engine:
     def __init__(self, home: Home) -> None:
-        self.clock, self._asked = WallClock(self._follow_jump), time.monotonic()
+        self.clock, self.ticks, self._asked = WallClock(self._follow_jump), Ticks(), time.monotonic()
         self._folder, self.saver = home.folder, Saver(home)
         self.intake = Intake(home.history([], MEMORY, 0), self.saver.backgrounds(), time.time())
         self.board = Board(home.outline(), self.intake.history)
@@ -118,15 +119,14 @@ class Engine:
         await self.save()
         return await worker.run(questions_within, self._folder, Footage(within, asked, count))
 
-    def tick(self) -> None:
+    def tick(self, until: float = inf) -> None:
         now = self.clock.now()
         self.intake.digest(now)
-        self.board.advance(now - LATENESS / 2)
+        self.board.advance(min(until, now))
 
     async def _follow(self) -> None:
         while True:
-            await asyncio.sleep(TICK - (time.time() - LATENESS) % TICK)
-            self.tick()
+            self.tick(await self.ticks.next())
 
     async def _look_for_questions(self) -> None:
         if self.board.has_news and time.monotonic() - self._asked > _ASK_EVERY:

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from ..episodes import Episode
 from ..features import Spans
+from ..recording import moment
 from ..store.episodes import episodes_between, last_ends
 from .engine import Engine
-from .messages import moment
 
 
 class Total(Struct):

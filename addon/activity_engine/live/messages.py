@@ -1,6 +1,6 @@
 """What the engine tells its listeners. docs/api.md describes each field."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from ..care import CareView
 from ..episodes import Episode, Reason, Status
 from ..features.sounds import KEYS
 from ..recogniser import Reliability
+from ..recording import moment as moment
 from ..tree import Kind, Tree
 from .room import LiveRoom
 
@@ -119,7 +120,3 @@ def episode_message(episode: Episode, tree: Tree) -> EpisodeMessage:
         moment(episode.end) if episode.end else None,
         episode.reason,
     )
-
-
-def moment(seconds: float) -> datetime:
-    return datetime.fromtimestamp(round(seconds, 3), UTC)

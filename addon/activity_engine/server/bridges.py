@@ -18,6 +18,7 @@ from sensor_bridge.messages import (
     PROTOCOL,
     Assignment,
     Batch,
+    CaughtUp,
     Device,
     DeviceStatus,
     DriverOffer,
@@ -30,6 +31,8 @@ from sensor_bridge.messages import (
     Status,
 )
 from sensor_bridge.packing import pack, unpack
+
+from .rates import Rate
 
 LARGEST_MESSAGE_BYTES = 16_000_000
 REMEMBERED_RUNS = 256
@@ -71,10 +74,15 @@ class _Link:
 
 
 class Bridges:
-    """The connected bridges. `receive(sensor_id, room, frames)` gets each batch once, on this clock."""
+    """The connected bridges. `receive(sensor_id, room, frames)` gets each batch once, on this clock.
 
-    def __init__(self, receive: Callable[[str, str, Frames], None]) -> None:
-        self._receive = receive
+    `caught_up(bridge, time)` is told when a bridge has delivered all up to a time.
+    """
+
+    def __init__(
+        self, receive: Callable[[str, str, Frames], None], caught_up: Callable[[str, float], None] = lambda *_: None
+    ) -> None:
+        self._receive, self._caught_up = receive, caught_up
         self._devices: list[Device] = []
         self._resting: set[str] = set()
         self._withdrawn: set[tuple[str, str]] = set()
@@ -83,16 +91,18 @@ class Bridges:
         self._delivered: dict[str, int] = {}
 
     async def uplink(self, request: web.Request) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(heartbeat=HEARTBEAT_SECONDS, max_msg_size=LARGEST_MESSAGE_BYTES, timeout=1)
+        socket = web.WebSocketResponse(
+            heartbeat=HEARTBEAT_SECONDS, max_msg_size=LARGEST_MESSAGE_BYTES, timeout=1, compress=False
+        )
         await socket.prepare(request)
-        link = _Link(socket)
+        link, rate = _Link(socket), Rate("messages from a bridge", 200, 10_000)
         self._links.add(link)
         replying = asyncio.create_task(link.send_replies())
         try:
             async for message in socket:
                 if message.type is WSMsgType.BINARY:
                     self._hear(link, message.data)
-                await asyncio.sleep(0)  # A backlog must not keep the engine from its other work.
+                await rate.pace()
         finally:
             replying.cancel()
             self._links.remove(link)
@@ -134,6 +144,8 @@ class Bridges:
                 pass  # It was refused or replaced, or never said hello.
             case Status():
                 link.status = message
+            case CaughtUp(until):
+                self._caught_up(link.name, until)
             case Ping(sent):
                 link.replies.put_nowait(Pong(sent, time.time(), self._delivered.get(link.run, 0)))
             case Batch(number) if number > self._delivered.get(link.run, 0):

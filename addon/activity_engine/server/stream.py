@@ -8,6 +8,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from ..live.engine import Engine
 from ..live.messages import Message
+from .rates import Rate
 
 _LARGEST_MESSAGE = 4 * 1024**2
 
@@ -24,7 +25,7 @@ class Stream:
         self._source: web.WebSocketResponse | None = None
 
     async def follow(self, request: web.Request) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(heartbeat=20, timeout=1, max_msg_size=_LARGEST_MESSAGE)
+        socket = web.WebSocketResponse(heartbeat=20, timeout=1, max_msg_size=_LARGEST_MESSAGE, compress=False)
         await socket.prepare(request)
         outbox: asyncio.Queue[Message] = asyncio.Queue()
         outbox.put_nowait(self._engine.board.snapshot())
@@ -46,7 +47,9 @@ class Stream:
         await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self._sockets))
 
     async def _receive(self, socket: web.WebSocketResponse) -> None:
+        rate = Rate("states", 2000, 20_000)
         async for message in socket:
+            await rate.pace()
             if message.type is not WSMsgType.TEXT:
                 continue
             try:
@@ -57,6 +60,7 @@ class Stream:
             if incoming.type == "states":
                 self._source = socket
                 self._engine.receive_states(incoming.states)
+                rate.count(max(len(incoming.states) - 1, 0))  # The message has counted as one.
 
 
 async def _send(socket: web.WebSocketResponse, outbox: asyncio.Queue[Message]) -> None:
