@@ -1,6 +1,7 @@
 """A fresh Home Assistant with the integration installed, driven through its REST API."""
 
 import json
+import re
 import secrets
 import shutil
 from collections.abc import AsyncIterator, Mapping
@@ -13,7 +14,13 @@ import aiohttp
 from .processes import LOOPBACK, RigError, free_port, running, until
 
 INTEGRATIONS = Path(__file__).parents[2] / "custom_components"
+DOMAIN = "activity_discovery"
 USERNAME = "demo"
+
+# What is said of every custom integration, and of any code on a busy machine.
+_BLAMELESS = re.compile(
+    r"has not been tested|took [\d.]+ seconds|is taking (over|longer)|Waiting for integrations"
+)
 
 
 class HomeAssistant:
@@ -52,7 +59,7 @@ class HomeAssistant:
     async def set_up_integration(self, forms: Mapping[str, Mapping[str, object]]) -> None:
         """Go through the config flow, entering what `forms` has for a step, or else its defaults."""
         path = "config/config_entries/flow"
-        step = await self.request("POST", path, {"handler": "activity_discovery"})
+        step = await self.request("POST", path, {"handler": DOMAIN})
         while step["type"] == "form" and not step["errors"]:
             step = await self.request("POST", f"{path}/{step['flow_id']}", forms.get(step["step_id"], {}))
         if step["type"] != "create_entry":
@@ -64,6 +71,10 @@ class HomeAssistant:
             return next((one for one in states if one["entity_id"] == entity_id and one["state"] in wanted), None)
 
         return await until(find, f"{entity_id} to be {' or '.join(wanted)}")
+
+    def complaints(self) -> list[str]:
+        """The log's lines about the integration."""
+        return [line for line in self.log.read_text().splitlines() if DOMAIN in line and not _BLAMELESS.search(line)]
 
     async def _sign_up(self) -> str:
         """Make the owner's account. That also makes the usual areas, the kitchen among them."""

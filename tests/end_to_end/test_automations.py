@@ -4,16 +4,15 @@ import csv
 from contextlib import asynccontextmanager
 from datetime import datetime
 
-from scripts.rig.engine import Engine
-from scripts.rig.home_assistant import HomeAssistant
-from tests.integration.kitchen import COOKING, DEVICE_CLASSES, QUIET, write_history, write_table
+from tests.end_to_end.sensors import report
+from tests.integration.kitchen import COOKING, QUIET, write_history, write_table
 
 LAST_STARTED = "input_text.last_started"
 QUESTIONS = 26
 
 
 @asynccontextmanager
-async def home(engine, room):
+async def home(install, engine, room):
     """Both running, with an automation that notes each activity that starts in the room."""
     automation = {
         "triggers": {
@@ -26,12 +25,10 @@ async def home(engine, room):
             "data": {"entity_id": LAST_STARTED, "value": "{{ trigger.to_state.attributes.activity }}"},
         },
     }
-    configuration = {"automation": [automation], "input_text": {"last_started": None}}
-    hass = HomeAssistant(engine.folder.with_name("home-assistant"), configuration)
+    hass = install({"automation": [automation], "input_text": {"last_started": None}})
     async with engine.serving(), hass.started():
         yield hass
-    complaints = [line for line in hass.log.read_text().splitlines() if "activity_discovery" in line]
-    assert [line for line in complaints if "has not been tested by Home Assistant" not in line] == []
+    assert hass.complaints() == []
 
 
 def answer_truthfully(questions, truth):
@@ -46,13 +43,12 @@ def answer_truthfully(questions, truth):
                 yield question["start"], question["end"], question["room"], span["activity"]
 
 
-async def test_a_real_radar_recording_fires_an_automation(shared, tmp_path):
+async def test_a_real_radar_recording_fires_an_automation(install, engine, shared, tmp_path):
     recordings = shared / "data/sets/radar"
     truth = list(csv.DictReader((recordings / "truth.csv").read_text().splitlines()))
-    engine = Engine(tmp_path / "engine")
     engine.command("import", recordings / "teach")
 
-    async with home(engine, "room") as hass:
+    async with home(install, engine, "room") as hass:
         await hass.set_up_integration({"user": engine.connection})
         questions = csv.DictReader(engine.command("questions", "--count", QUESTIONS).splitlines())
         write_table(tmp_path / "answers.csv", "start,end,room,activity", answer_truthfully(questions, truth))
@@ -65,22 +61,15 @@ async def test_a_real_radar_recording_fires_an_automation(shared, tmp_path):
             await hass.wait_for_state("binary_sensor.room_walking", "on")
 
 
-async def test_ordinary_sensors_fire_an_automation(tmp_path):
-    engine = Engine(tmp_path / "engine")
+async def test_ordinary_sensors_fire_an_automation(install, engine, tmp_path):
     engine.teach(write_history(tmp_path / "history"))
 
-    async with home(engine, "kitchen") as hass:
-
-        async def report(states):
-            for entity_id, state in states.items():
-                body = {"state": state, "attributes": {"device_class": DEVICE_CLASSES[entity_id]}}
-                await hass.request("POST", f"states/{entity_id}", body)
-
-        await report(QUIET)
+    async with home(install, engine, "kitchen") as hass:
+        await report(hass, QUIET)
         forms = {"rooms": {"rooms": ["kitchen"]}, "entities": {"entities": list(QUIET)}}
         await hass.set_up_integration({"user": engine.connection} | forms)
         await hass.wait_for_state("sensor.kitchen_activity", "empty")
 
-        await report(COOKING)
+        await report(hass, COOKING)
         await hass.wait_for_state(LAST_STARTED, "Cooking")
         assert (await hass.request("GET", "states/binary_sensor.kitchen_cooking"))["state"] == "on"

@@ -2,20 +2,13 @@
 
 from datetime import UTC, datetime
 
-from scripts.rig.engine import Engine
-from scripts.rig.home_assistant import HomeAssistant
 from scripts.rig.processes import until
-from tests.integration.kitchen import COOKING, DEVICE_CLASSES, HOB, MOTION, QUIET
+from tests.end_to_end.sensors import report
+from tests.integration.kitchen import COOKING, HOB, MOTION, QUIET
 from tests.integration.phones import PushService, button
 
 ALERT = "binary_sensor.kitchen_stove_left_on"
 FORGOTTEN = COOKING | {MOTION: "off"}
-
-
-async def report(hass, states):
-    for entity_id, state in states.items():
-        attributes = {"device_class": DEVICE_CLASSES[entity_id]}
-        await hass.request("POST", f"states/{entity_id}", {"state": state, "attributes": attributes})
 
 
 async def configure(hass, part, entered):
@@ -41,9 +34,8 @@ async def set_up(hass, engine, phones):
     await hass.wait_for_state(ALERT, "off")
 
 
-async def test_a_forgotten_hob_reaches_the_caregiver_though_both_sides_restart(tmp_path):
-    engine = Engine(tmp_path / "engine")
-    hass = HomeAssistant(tmp_path / "home-assistant", {"mobile_app": None})
+async def test_a_forgotten_hob_reaches_the_caregiver_though_both_sides_restart(install, engine):
+    hass = install({"mobile_app": None})
 
     async with PushService().open() as phones:
         async with hass.started():
