@@ -20,7 +20,7 @@ from sensor_bridge.drivers import all_drivers
 from sensor_bridge.errors import InputError
 from sensor_bridge.messages import Reading
 from sensor_bridge.recordings import read_recording, write_recording
-from sensor_bridge.tables import show_table, write_table
+from sensor_bridge.tables import show_table
 from sensor_bridge.uplink import Uplink
 
 app = typer.Typer(
@@ -78,8 +78,8 @@ def replay(
     device = name or driver.replace("-", "_")
     readings = [Reading(f"{device}_{frames.modality}", room, frames) for frames in sensors]
     write_recording(out, readings)
-    summary = ([each.sensor, each.frames.modality, str(len(each.frames))] for each in readings)
-    write_table(sys.stdout, ["id", "modality", "frames"], summary)
+    summary = [[each.sensor, each.frames.modality, str(len(each.frames))] for each in readings]
+    show_table(["id", "modality", "frames"], summary)
 
 
 @app.command()

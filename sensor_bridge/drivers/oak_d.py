@@ -13,6 +13,7 @@ from sensor_bridge.driver import DeviceError, Driver, Options, Stream
 from sensor_bridge.frames import Frames, Modality
 from sensor_bridge.grids import coarsen
 from sensor_bridge.messages import Address
+from sensor_bridge.models import FOLDER_VARIABLE
 
 USB_DEVICES = Path("/sys/bus/usb/devices")
 LUXONIS_VENDOR = "03e7"
@@ -106,7 +107,7 @@ def load_depthai() -> Any:
 
 
 def _model_file() -> Path:
-    folder = os.environ.get("ACTIVITY_DISCOVERY_MODELS")
+    folder = os.environ.get(FOLDER_VARIABLE)
     if folder and (supplied := Path(folder, f"{MODEL}.blob")).exists():
         return supplied
     import blobconverter
@@ -117,7 +118,7 @@ def _model_file() -> Path:
         return Path(blobconverter.compile_blob(MODEL, shaves=6, req_data={"name": MODEL, "use_zoo": "True"}))
     except OSError as error:
         raise DeviceError(
-            f"the pose model did not download; put {MODEL}.blob in the ACTIVITY_DISCOVERY_MODELS folder"
+            f"the pose model did not download; put {MODEL}.blob in the folder that {FOLDER_VARIABLE} names"
         ) from error
 
 

@@ -63,6 +63,13 @@ def test_sensors_are_added_to_a_recording_and_none_is_overwritten(kitchen, tmp_p
     assert len(list(tmp_path.iterdir())) == 2
 
 
+def test_a_list_that_a_spreadsheet_saved_is_added_to_and_a_repeated_sensor_is_read_once(kitchen, tmp_path):
+    write_recording(tmp_path, kitchen.readings[:1])
+    (tmp_path / "sensors.csv").write_text("id,modality,room\r\n" + 2 * "simulated_radar,Radar,hall\r\n", "utf-8-sig")
+    write_recording(tmp_path, kitchen.readings[1:2])
+    assert [reading.room for reading in read_recording(tmp_path)] == ["hall", "kitchen"]
+
+
 def test_the_simulation_is_a_recording_with_its_truth(kitchen, tmp_path):
     kitchen.write(tmp_path)
     rates = {reading.frames.modality: len(reading.frames) / 240 for reading in read_recording(tmp_path)}

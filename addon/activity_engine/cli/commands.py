@@ -159,15 +159,8 @@ def _standing(knowledge: Knowledge) -> list[tuple[str, ...]]:
         for node in tree.of(room, Kind.ACTIVITY):
             if node.merged_into is None and not node.is_group:
                 one = model.reliability.get(node.id, Reliability())
-                rows.append(
-                    (
-                        room,
-                        node.name,
-                        str(one.answers),
-                        "" if one.score is None else f"{one.score:.2f}",
-                        _note(one, tree),
-                    )
-                )
+                score = "" if one.score is None else f"{one.score:.2f}"
+                rows.append((room, node.name, str(one.answers), score, _note(one, tree)))
     return rows
 
 

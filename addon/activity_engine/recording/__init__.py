@@ -3,7 +3,7 @@
 from .folder import Recording, read_recording
 from .identity import renamed
 from .kinds import why_useless
-from .radars import combine_radars
+from .radars import EsphomeRadar, combine_radars
 from .robots import is_fooled, is_robot_about, without_robots
 from .sensors import WHOLE_HOME, Sensor, by_room
 from .states import StateLog, StateValue, parse_state
@@ -13,6 +13,7 @@ from .units import to_base
 
 __all__ = [
     "WHOLE_HOME",
+    "EsphomeRadar",
     "Recording",
     "Sensor",
     "StateLog",

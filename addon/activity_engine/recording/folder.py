@@ -14,6 +14,7 @@ from sensor_bridge.arrays import read_frames
 from sensor_bridge.errors import InputError
 from sensor_bridge.esphome_radar import is_target
 from sensor_bridge.frames import Frames, Modality
+from sensor_bridge.recordings import frames_file, read_sensors
 from sensor_bridge.tables import read_table
 
 from .choice import left_out
@@ -45,12 +46,12 @@ class Recording:
 
 def read_recording(path: Path) -> Recording:
     if path.is_dir():
-        sensors = _read_sensors(path / "sensors.csv")
+        sensors = _read_sensors(path)
         entities = {sensor.id for sensor in sensors if sensor.modality is Modality.STATE}
         states, targets = _read_states(path / "states.csv") if entities else ({}, [])
         if states and not entities & states.keys():
             raise InputError(f"{path / 'states.csv'}: none of its entities is listed in sensors.csv")
-        frames = {s.id: read_frames(path / f"{s.id}.npz", s.modality) for s in sensors if s.id not in entities}
+        frames = {s.id: read_frames(frames_file(path, s.id), s.modality) for s in sensors if s.id not in entities}
         sensors += [other for other in map(Sensor, sorted(states.keys() - entities)) if other.is_robot]
     else:
         states, targets = _read_states(path)
@@ -66,27 +67,20 @@ def read_recording(path: Path) -> Recording:
     return Recording(chosen, without_robots(sensors, states, end), frames, start, end, useless)
 
 
-def _read_sensors(path: Path) -> list[Sensor]:
+def _read_sensors(folder: Path) -> list[Sensor]:
     rooms: dict[str, str] = {}
     seen: dict[str, Sensor] = {}
 
-    def parse(id: str, modality: str, room: str, device_class: str, unit: str, role: str, name: str) -> Sensor:
-        if modality.lower() not in list(Modality):
-            raise InputError(f"unknown modality {modality!r}; use one of {', '.join(Modality)}")
-        if not clean_name(id) or "/" in id or "\\" in id:
-            raise InputError(f"{id!r} cannot be a sensor's id, which must be usable as a file name")
-        kind = Modality(modality.lower())
-        id = id.lower() if kind is Modality.STATE else id
+    def describe(id: str, modality: Modality, room: str, device_class: str, unit: str, role: str, name: str) -> Sensor:
+        clean_name(id)  # An id is shown where there is no name.
+        id = id.lower() if modality is Modality.STATE else id
         room = rooms.setdefault(name_key(room), clean_name(room))
-        sensor = Sensor(id, kind, room, device_class.lower(), unit, role.lower(), clean_name(name))
+        sensor = Sensor(id, modality, room, device_class.lower(), unit, role.lower(), clean_name(name))
         if seen.setdefault(id, sensor) != sensor:
             raise InputError(f"{id} is listed twice, in different ways")
         return sensor
 
-    rows = read_table(path, ["id", "modality", "room"], parse, ["device_class", "unit", "role", "name"])
-    if not (sensors := list(dict.fromkeys(rows))):
-        raise InputError(f"{path}: lists no sensors")
-    return sensors
+    return read_sensors(folder, describe, ["device_class", "unit", "role", "name"])
 
 
 def _read_states(path: Path) -> tuple[dict[str, StateLog], list[StateRow]]:

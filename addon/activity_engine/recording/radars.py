@@ -7,6 +7,8 @@ from sensor_bridge.frames import Modality
 
 from .sensors import Sensor
 
+__all__ = ["EsphomeRadar", "combine_radars"]
+
 
 def combine_radars(sensors: Iterable[Sensor]) -> tuple[list[Sensor], dict[Sensor, EsphomeRadar]]:
     """The sensors with each radar in place of its entities, and what turns their states into its frames."""

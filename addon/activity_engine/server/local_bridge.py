@@ -20,16 +20,7 @@ async def supervise(url: str, token_file: Path) -> None:
     while True:
         # The system closes the child's input however the engine dies, and that stops the child.
         bridge = await asyncio.create_subprocess_exec(
-            *(
-                sys.executable,
-                "-P",
-                "-m",
-                "sensor_bridge",
-                "run",
-                "--name",
-                LOCAL_BRIDGE,
-                "--until-input-closes",
-            ),
+            *(sys.executable, "-P", "-m", "sensor_bridge", "run", "--name", LOCAL_BRIDGE, "--until-input-closes"),
             *("--engine", url, "--token-file", token_file),
             stdin=asyncio.subprocess.PIPE,
             start_new_session=True,  # Ctrl+C is for the engine, which then stops the bridge.
