@@ -1,0 +1,166 @@
+"""Days of a made-up home through the running engine, on a clock that skips the waiting. Needs Linux's /proc.
+
+python -m tests.benchmarks.load ordinary [DAYS [ROOMS]]
+python -m tests.benchmarks.load rig [HOURS [CAP_MB]]
+"""
+
+import asyncio
+import resource
+import sys
+import tempfile
+import time
+from collections import deque
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+from unittest.mock import patch
+
+import msgspec
+import numpy as np
+
+from activity_engine.answers import Answer
+from activity_engine.home import DATABASE, STORAGE_CAP, Home
+from activity_engine.live.engine import Engine
+from activity_engine.recording import Sensor
+from sensor_bridge.simulator import simulate
+from tests.engine.made_up import DAY, HOUR, START
+
+STEP = 20
+MB = 1024**2
+ACTIVITIES, VISITS = 3, 20
+CLASSES = ["motion", "door", "door", "door", "motion", "power", "temperature", "humidity"]
+
+
+def ordinary_sensors(rooms):
+    units = {"power": "W", "temperature": "°C", "humidity": "%"}
+    return [
+        Sensor(f"{domain}.room_{room}_{kind}_{n}", room=f"room_{room}", device_class=kind, unit=units.get(kind, ""))
+        for room in range(rooms)
+        for n, kind in enumerate(CLASSES)
+        for domain in ["sensor" if kind in units else "binary_sensor"]
+    ]
+
+
+def ordinary_day(sensors, midnight):
+    """Rows of time, entity and state, and the truth. Plugs report every minute, and thermometers every five."""
+    random, rows, truth = np.random.default_rng(int(midnight)), [], []
+    for first in range(0, len(sensors), len(CLASSES)):
+        own = sensors[first : first + len(CLASSES)]
+        starts = midnight + 7 * HOUR + 1200.0 * np.sort(random.choice(48, VISITS, replace=False))
+        ends, doings = starts + random.uniform(120, 900, VISITS), random.integers(ACTIVITIES, size=VISITS)
+        truth += [
+            Answer(*span, own[0].room, "", f"activity {n}") for *span, n in zip(starts, ends, doings, strict=True)
+        ]
+        for number, sensor in enumerate(own):
+            used = (doings == number % ACTIVITIES) | (sensor.device_class == "motion")
+            if sensor.unit:
+                every = 60 if sensor.device_class == "power" else 300
+                times = midnight + np.arange(random.uniform(0, every), DAY, every)
+                on = starts[used].searchsorted(times) > ends[used].searchsorted(times)
+                values = random.random(len(times)) + (1400 * on if every == 60 else 21)
+                rows += [(t, sensor.id, f"{value:.2f}") for t, value in zip(times.tolist(), values, strict=True)]
+            else:
+                rows.append((midnight, sensor.id, "off"))
+                for start, end in zip(starts[used], ends[used], strict=True):
+                    rows += [(start + random.uniform(0, 30), sensor.id, "on"), (end, sensor.id, "off")]
+    return deque(sorted((float(t), *rest) for t, *rest in rows)), truth
+
+
+class Run:
+    """Each step of the clock wakes all of the engine's jobs that are due. It stands still while the engine works."""
+
+    def __init__(self, home):
+        self.now, self.home = START, home
+        self._spent = self._totals()
+
+    async def step(self):
+        self.now = (self.now // STEP + 1) * STEP
+        for _ in range(2):
+            await asyncio.sleep(0)
+            await self.engine.saver.run(id)
+        if self.engine.learner.is_busy:
+            await self.engine.learner.lesson()
+
+    def report(self, title):
+        before, self._spent = self._spent, self._totals()
+        engine, workers, written = self._spent - before
+        memory = int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
+        largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+        episodes = self.engine.saver.start(
+            lambda home: home.database.sql.execute("SELECT count(*) FROM episodes").fetchone()
+        )
+        print(
+            f"{title}: CPU {engine:.1f} s, workers {workers:.1f} s; memory {memory / MB:.0f} MB, "
+            f"largest worker {largest / MB:.0f} MB; written {written / MB:.1f} MB; "
+            f"{DATABASE} {(self.home.folder / DATABASE).stat().st_size / MB:.1f} MB; {episodes.result()[0]} episodes",
+            flush=True,
+        )
+
+    @staticmethod
+    def _totals():
+        """Writes are those that the kernel sends to the disk, for this process and its workers."""
+        own, workers = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+        return np.array([sum(own[:2]), sum(workers[:2]), 512 * (own.ru_oublock + workers.ru_oublock)])
+
+
+@asynccontextmanager
+async def running(settings, cap=STORAGE_CAP):
+    with tempfile.TemporaryDirectory() as scratch, closing(Home(Path(scratch))) as home:
+        home.configure(msgspec.to_builtins(settings))
+        run = Run(home)
+        with (
+            patch("time.time", lambda: run.now),
+            patch("time.monotonic", lambda: run.now - START),
+            patch("activity_engine.home.STORAGE_CAP", cap),
+            patch("activity_engine.live.engine._ASK_EVERY", np.inf),
+        ):
+            run.engine = Engine(home)
+            task = asyncio.create_task(run.engine.run())
+            yield run
+            run.engine.learner.request()
+            await run.engine.learner.lesson()
+            run.report("one more look for questions")
+            task.cancel()
+            with suppress(asyncio.CancelledError):
+                await task
+
+
+async def ordinary(days=30, rooms=6, watch=lambda engine: None):
+    """Every third afternoon, three answers for each room but one, which is never taught. `watch` may add listeners."""
+    sensors = ordinary_sensors(rooms)
+    watched = [{"id": s.id, "room": s.room, "device_class": s.device_class, "unit": s.unit} for s in sensors]
+    watched[CLASSES.index("power")]["role"] = "stove"
+    async with running({"entities": sensors, "care": {"sensors": watched}}) as run:
+        watch(run.engine)
+        for day in range(days):
+            rows, truth = ordinary_day(sensors, midnight := START + day * DAY)
+            while run.now < midnight + DAY:
+                end = run.now + STEP
+                while rows and rows[0][0] < end:
+                    run.now, entity, state = rows.popleft()
+                    run.engine.receive_states({entity: state})
+                await run.step()
+                if day % 3 == 0 and run.now == midnight + 14 * HOUR:
+                    await run.engine.answer([one for n, one in enumerate(truth[VISITS:]) if n % VISITS < 3])
+            run.report(f"day {day + 1}")
+
+
+async def rig(hours=24, cap_mb=20):
+    """The simulated kitchen's ten minutes over and over, so someone is there nearly all day. It is taught once."""
+    simulation = simulate(10, seed=3, start=START)
+    edges = START + np.arange(0, 601, STEP)
+    async with running({}, cap_mb * MB) as run:
+        for number in range(hours * HOUR // STEP):
+            laps, part = divmod(number, len(edges) - 1)
+            run.now += STEP - 0.001
+            for one in simulation.readings:
+                frames = one.frames[slice(*one.frames.t.searchsorted(edges[part : part + 2]))]
+                run.engine.receive_frames(one.sensor, one.room, frames.retimed(frames.t + 600 * laps))
+            await run.step()
+            if run.now == START + 600:
+                await run.engine.answer([Answer(*one) for one in simulation.answers])
+            if (run.now - START) % (3 * HOUR) == 0:
+                run.report(f"hour {(run.now - START) // HOUR:.0f}")
+
+
+if __name__ == "__main__":
+    asyncio.run({"ordinary": ordinary, "rig": rig}[sys.argv[1]](*map(int, sys.argv[2:])))
