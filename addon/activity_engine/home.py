@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Modality
@@ -12,12 +13,13 @@ from sensor_bridge.frames import Modality
 from .answers import Answer, Label, spans_of
 from .episodes import Episode
 from .features import History, find_places
-from .outline import Outline
-from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, name_key, renamed
+from .outline import Outline, match_room
+from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, renamed
 from .settings import Settings
 from .store import Archive, Database, Records
 from .store.blanks import Blanks
 from .store.entities import adopt_units, rename_sensors
+from .store.pruning import prune
 from .tree import Kind
 
 DATABASE = "home.db"
@@ -45,7 +47,8 @@ class Home:
             id, edition = (self.records.fact(name, str, "") for name in ("id", "edition"))
             privacy = self.blanks.privacy(sensors)
             used = [sensor for sensor in sensors if sensor.id not in privacy.unused]
-            return Outline(id, settings, used, rooms, self.records.tree(), edition, privacy, self._guessed())
+            tree, revision = self.records.tree(), self.records.revision()
+            return Outline(id, settings, used, rooms, tree, edition, privacy, self._guessed(), revision)
 
     def labels(self) -> dict[str, list[Label]]:
         """Each room's answers, with merged activities as one."""
@@ -70,25 +73,25 @@ class Home:
         with self.database.transaction():
             self.archive.add(self.blanks.censor(history, lambda: self.outline().all_sensors))
             self.records.add_episodes(episodes)
-            self.archive.prune(STORAGE_CAP)
+            prune(self.database.sql, STORAGE_CAP)
 
     def new_edition(self) -> None:
         with self.database.transaction():
             self.records.set_fact("edition", secrets.token_hex(8))
 
-    def add_sensors(self, sensors: Iterable[Sensor]) -> None:
+    def add_sensors(self, sensors: Sequence[Sensor]) -> None:
         """What is known of a sensor stays, where the new description is silent."""
         with self.database.transaction():
             outline = self.outline()
-            rooms = {name_key(key): id for id, name in outline.rooms.items() for key in (name, id)}
+            rooms = {text: match_room(outline.rooms, text) or text for text in {sensor.room for sensor in sensors}}
             known, guessed = {sensor.id: sensor for sensor in self._recorded_sensors()}, set(outline.guessed)
             for sensor in sensors:
                 old = known.get(sensor.id, sensor)
                 if old.modality is not sensor.modality:
                     raise InputError(f"{sensor.id} is a {old.modality} sensor in this home, not {sensor.modality}")
-                told = {name: value for name, value in msgspec.structs.asdict(sensor).items() if value}
-                told["room"] = rooms.get(name_key(sensor.room), sensor.room) or old.room
-                known[sensor.id] = msgspec.structs.replace(old, **told)
+                told = {name: value for name, value in asdict(sensor).items() if value}
+                told["room"] = rooms[sensor.room] or old.room
+                known[sensor.id] = replace(old, **told)
                 if sensor.room:
                     guessed.discard(sensor.id)
             self.records.set_fact("sensors", list(known.values()))
@@ -118,7 +121,7 @@ class Home:
     def answer(self, answers: Sequence[Answer]) -> None:
         with self.database.transaction():
             outline = self.outline()
-            placed = [msgspec.structs.replace(answer, room=outline.find_room(answer.room)) for answer in answers]
+            placed = [replace(answer, room=outline.find_room(answer.room)) for answer in answers]
             self.records.add_labels([(answer.room, outline.tree.label(answer)) for answer in placed])
             self.records.save_tree(outline.tree)
 
@@ -134,8 +137,8 @@ class Home:
         """Find rooms for a recording's entities that have none, unless answers or a pause take them as one room."""
         outline = self.outline()
         if WHOLE_HOME in outline.rooms.keys() - outline.privacy.paused and not self.records.labels(WHOLE_HOME):
-            places = find_places(msgspec.structs.replace(history, sensors=outline.sensors))
-            self.add_sensors(msgspec.structs.replace(s, room=places[s.id]) for s in outline.sensors if s.id in places)
+            places = find_places(replace(history, sensors=outline.sensors))
+            self.add_sensors([replace(s, room=places[s.id]) for s in outline.sensors if s.id in places])
             self.records.set_fact("guessed", sorted(outline.guessed | places.keys()))
 
     def _guessed(self) -> frozenset[str]:
@@ -145,9 +148,9 @@ class Home:
         """Keep what was taught when a recording's room turns out to be an area, or all of a room's sensors move."""
         now = self.outline()
         adopt_units(self.database, before.all_sensors, now.all_sensors)
-        areas = {name_key(key): room.id for room in now.settings.rooms for key in (room.name, room.id)}
+        areas = {room.id: room.name for room in now.settings.rooms}
         listed = {room.id for room in before.settings.rooms + now.settings.rooms}
-        moves = {room: areas[name_key(room)] for room in before.rooms.keys() - listed if name_key(room) in areas}
+        moves = {room: area for room in before.rooms.keys() - listed if (area := match_room(areas, room))}
         rooms = {name: sensor.room for sensor in now.sensors for name in (sensor.id, sensor.key) if name}
         members = by_room(before.sensors)
         for room in members.keys() - now.rooms.keys() - moves.keys():
@@ -156,7 +159,7 @@ class Home:
                 moves[room] = heir
         for old, new in moves.items():
             self.records.move_room(old, new)
-        moved = [msgspec.structs.replace(s, room=moves.get(s.room, s.room)) for s in self._recorded_sensors()]
+        moved = [replace(s, room=moves.get(s.room, s.room)) for s in self._recorded_sensors()]
         self.records.set_fact("sensors", moved)
 
     def _recorded_sensors(self) -> list[Sensor]:

@@ -1,5 +1,6 @@
 """A home at one moment, but for its answers and history."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sensor_bridge.errors import InputError
@@ -23,6 +24,7 @@ class Outline:
     privacy: Privacy = field(default_factory=Privacy)
     guessed: frozenset[str] = frozenset()
     """The sensors whose room was inferred from their history."""
+    revision: int = 0
 
     @property
     def all_sensors(self) -> list[Sensor]:
@@ -31,10 +33,14 @@ class Outline:
 
     def find_room(self, text: str) -> str:
         """The id of the room that has this id or name."""
-        if text in self.rooms:
-            return text
-        for keys in (self.rooms, self.rooms.values()):
-            for id, key in zip(self.rooms, keys, strict=True):
-                if name_key(key) == name_key(text):
-                    return id
-        raise InputError(f"there is no room {text!r}; this home has {', '.join(self.rooms) or 'none yet'}")
+        if id := match_room(self.rooms, text):
+            return id
+        raise InputError(f"there is no room {text[:255]!r}; this home has {', '.join(self.rooms) or 'none yet'}")
+
+
+def match_room(names: Mapping[str, str], text: str) -> str | None:
+    """Given names by id. Ids count before names, and either may be spelt loosely."""
+    if text in names:
+        return text
+    wanted = name_key(text)
+    return next((id for id, key in [*zip(names, names, strict=True), *names.items()] if name_key(key) == wanted), None)

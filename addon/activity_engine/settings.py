@@ -26,7 +26,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     time_zone: Text = "UTC"
     language: Text = "en"
     administrators: Annotated[list[Text], msgspec.Meta(max_length=1000)] = []
-    """The ids of Home Assistant's. Once any are known, only they are admitted through ingress."""
+    """The ids of Home Assistant's. Only they are admitted through ingress."""
     rooms: Annotated[list[Room], msgspec.Meta(max_length=200)] = []
     entities: Annotated[list[Sensor], msgspec.Meta(max_length=5000)] = []
     devices: Annotated[list[Device], msgspec.Meta(max_length=200)] = []

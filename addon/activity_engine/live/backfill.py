@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sensor_bridge.errors import InputError
-from sensor_bridge.esphome_radar import EsphomeRadar
 
 from ..features import History, Spans, digest, occupied_time
 from ..home import Home
-from ..recording import Recording, Sensor, StateLog, combine_radars, parse_state
+from ..recording import EsphomeRadar, Recording, Sensor, StateLog, combine_radars, parse_state
 
 MOST_DAYS = 30
 _DAY = 86_400

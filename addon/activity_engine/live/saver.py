@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from math import inf
 from typing import TypeVar
 
 import numpy as np
@@ -23,6 +24,8 @@ T = TypeVar("T")
 _MOST_BATCHES = 120
 _BACKGROUNDS = "backgrounds"
 _BACKGROUNDS_LAST = 900.0  # After a longer absence the room may have changed.
+_GRACE = 0.5  # What a job is given once the engine is stopping.
+_STEPS_BETWEEN_LOOKS = 5000
 
 
 class Saver:
@@ -30,6 +33,8 @@ class Saver:
         self._home = home
         self._thread = ThreadPoolExecutor(1, "database")
         self._batches: deque[tuple[History, list[Episode]]] = deque(maxlen=_MOST_BATCHES)
+        self._stopping_since = self._job_since = inf
+        home.database.sql.set_progress_handler(self._is_overdue, _STEPS_BETWEEN_LOOKS)
         with home.database.transaction():
             self._ahead = home.archive.watched_after(time.time())
             """What is stored of times that the clock has yet to reach, having been set back."""
@@ -40,6 +45,7 @@ class Saver:
 
     def start(self, action: Callable[[Home], T]) -> Future[T]:
         def explained() -> T:
+            self._job_since = time.monotonic()
             with self._home.database.explained():
                 return action(self._home)
 
@@ -67,11 +73,19 @@ class Saver:
 
         self.start(write)
 
+    def hurry(self) -> None:
+        """From now on a long job, such as an import, is undone and refused. History is still saved."""
+        self._stopping_since = time.monotonic()
+
     def close(self) -> None:
         self._thread.shutdown()
 
+    def _is_overdue(self) -> bool:
+        return time.monotonic() > max(self._stopping_since, self._job_since) + _GRACE
+
     def _write(self, history: History, episodes: list[Episode]) -> None:
         """A batch that the disk refuses is tried again with the next. One that is itself at fault is dropped."""
+        self._job_since = inf
         self._batches.append((_outside(history, self._ahead), episodes))
         while self._batches:
             batch = self._batches.popleft()
@@ -80,6 +94,7 @@ class Saver:
             except InputError:
                 self._batches.appendleft(batch)
                 raise
+        self._home.database.share()
 
 
 def _outside(history: History, stored: Mapping[str, Spans]) -> History:

@@ -1,24 +1,23 @@
 """The HTTP API. docs/api.md describes each request."""
 
 import time
-from collections.abc import Mapping
 
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from sensor_bridge.errors import InputError
-from sensor_bridge.packing import pack, unpack
+from sensor_bridge.packing import pack
 
 from .. import __version__
 from ..answers import check_answer
-from ..features import WINDOW, History
+from ..features import WINDOW
 from ..learning import Knowledge
 from ..live.engine import Engine
 from ..live.worker import WorkerError
 from ..privacy import may_sense
 from .backups import backup_routes
-from .bodies import LARGEST_JSON, Moment, json_reply, read_body, read_json
+from .bodies import MB, Moment, json_reply, read_json
 from .bridges import Bridges
 from .camera import camera_routes
 from .care import care_routes
@@ -29,11 +28,14 @@ from .inputs import input_routes
 from .panel import add_panel
 from .privacy import privacy_routes
 from .questions import question_routes
+from .rates import limit_requests
 from .stream import Stream
 from .tree import tree_routes
+from .uploads import upload_routes
 
 PROTOCOLS = [1]
-_LARGEST_HISTORY = 512 * 1024**2
+_LARGEST_SETTINGS = 4 * MB
+_NOT_LEARNED_FROM = {"granularity", "listening", "administrators", "language"}
 _JUST_NOW = 60.0  # In a room with only ordinary sensors.
 
 
@@ -60,7 +62,11 @@ class Merging(msgspec.Struct):
 
 def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
     api, stream = _Api(engine, bridges), Stream(engine)
-    app = web.Application(middlewares=[_explain_errors], client_max_size=LARGEST_JSON)
+    app = web.Application(
+        middlewares=[_explain_errors, limit_requests()],
+        client_max_size=16 * MB,
+        handler_args={"auto_decompress": False},
+    )
     guard.protect(app)
     add_panel(app, engine)
     app.add_routes(
@@ -74,7 +80,6 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             web.post("/api/answers/now", api.answer_now),
             web.post("/api/rename", api.rename),
             web.post("/api/merge", api.merge),
-            web.post("/api/history", api.add_history),
             web.get("/api/knowledge", api.knowledge),
             web.get("/api/bridges", api.bridges),
             web.get("/api/uplink", bridges.uplink),
@@ -87,6 +92,7 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             *endpoint_routes(engine),
             *episode_routes(engine),
             *privacy_routes(engine),
+            *upload_routes(engine),
         ]
     )
     app.on_shutdown.extend([lambda _: stream.close(), lambda _: bridges.close()])
@@ -113,16 +119,15 @@ class _Api:
         return json_reply({"status": "ok"})
 
     async def info(self, _: web.Request) -> web.Response:
-        return json_reply({"home": self._board.outline.id, "version": __version__, "protocols": PROTOCOLS})
+        home = self._board.outline
+        return json_reply({"home": home.id, "revision": home.revision, "version": __version__, "protocols": PROTOCOLS})
 
     async def settings(self, _: web.Request) -> web.Response:
         return json_reply(self._board.outline.settings)
 
     async def configure(self, request: web.Request) -> web.Response:
-        changes: Mapping[str, object] = await read_json(request, dict[str, object])
-        await self._engine.change(
-            lambda home: home.configure(changes), relearn=bool(changes.keys() - {"granularity", "listening"})
-        )
+        changes = await read_json(request, dict[str, object], _LARGEST_SETTINGS)
+        await self._engine.change(lambda home: home.configure(changes), relearn=not changes.keys() <= _NOT_LEARNED_FROM)
         self._bridges.configure(self._board.outline.settings.devices)
         return await self.settings(request)
 
@@ -155,11 +160,6 @@ class _Api:
     async def merge(self, request: web.Request) -> web.Response:
         merging = await read_json(request, Merging)
         await self._engine.change(lambda home: home.merge(merging.id, merging.into))
-        return web.Response(status=204)
-
-    async def add_history(self, request: web.Request) -> web.Response:
-        history = unpack(await read_body(request, _LARGEST_HISTORY), History)
-        await self._engine.change(lambda home: home.import_history(history))
         return web.Response(status=204)
 
     async def knowledge(self, _: web.Request) -> web.Response:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 
 from aiohttp import web
@@ -13,6 +14,7 @@ from sensor_bridge.errors import InputError
 
 from ..folder import BRIDGE_TOKEN, TOKEN, announce, claim, token
 from ..home import Home
+from ..live.containment import keep_running
 from ..live.engine import Engine
 from ..live.messages import Message, Snapshot
 from ..live.sounds import closed_microphones
@@ -34,7 +36,7 @@ def bridges_of(engine: Engine) -> Bridges:
             resting = outline.privacy.resting(outline.settings.devices, outline.sensors)
             bridges.rest(resting | closed_microphones(outline.settings))
 
-    bridges = Bridges(engine.receive_frames)
+    bridges = Bridges(engine.receive_frames, engine.ticks.hear)
     bridges.configure(engine.board.outline.settings.devices)
     follow_privacy(engine.board.snapshot())
     engine.board.listeners.add(follow_privacy)
@@ -61,15 +63,16 @@ async def serve(folder: Path, host: str, port: int) -> None:
         stop = asyncio.Event()
         for signal_number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
-        announce(folder, url)
         _LOG.info("Serving %s at %s. The token is in %s", folder, url, folder / TOKEN)
         async with asyncio.TaskGroup() as group:
             jobs = (
+                keep_running("Writing down the address", partial(asyncio.to_thread, announce, folder, url)),
                 engine.run(),
                 supervise(url, folder / BRIDGE_TOKEN),
                 offer_to_home_assistant(port, token(folder, TOKEN)),
             )
             tasks = [group.create_task(job) for job in jobs]
             await stop.wait()
+            engine.saver.hurry()
             for task in tasks:
                 task.cancel()

@@ -1,4 +1,4 @@
-"""The sensors' history: added in batches, read in bounded parts, and kept under a cap."""
+"""The sensors' history: added in batches, and read in bounded parts."""
 
 import logging
 import time
@@ -16,22 +16,9 @@ from ..recording import Sensor, StateLog, StateValue, without_robots
 from .database import Database
 
 _MINUTE = 60
-_DAY = 86_400
-_FAR_AHEAD = 7 * _DAY
+_FAR_AHEAD = 7 * 86_400
 _SEAM = 0.01  # Times are rounded on the wire, so spans that meet may not quite touch.
 _MOST_ANSWERED_MINUTES = 1500
-_SIZE_PRAGMAS = "page_count", "freelist_count", "page_size"
-
-_PRUNE_SIGNALS = """
-    DELETE FROM signals WHERE start >= :start AND start < :end AND NOT EXISTS (
-        SELECT 1 FROM answers WHERE answers.start < signals.start + :margin AND answers.end > signals.start - :margin
-    )"""
-
-# A day's states go together, but for each entity's last, which may hold for long after.
-_PRUNE_STATES = """
-    DELETE FROM states WHERE t >= :start AND t < :end
-    AND t < (SELECT max(t) FROM states AS later WHERE later.entity = states.entity AND later.t < :end)
-    AND NOT EXISTS (SELECT 1 FROM answers WHERE answers.start < :end + :memory AND answers.end > :start - :margin)"""
 
 _LOG = logging.getLogger(__name__)
 
@@ -88,22 +75,6 @@ class Archive:
     def watched_after(self, moment: float) -> dict[str, Spans]:
         entities = self._sql.execute("SELECT DISTINCT entity FROM watches WHERE end > ?", (moment,)).fetchall()
         return {id: self.watched(id) & Spans(np.array([moment]), np.array([np.inf])) for (id,) in entities}
-
-    def prune(self, cap: int) -> None:
-        """Drop the oldest history, a day at a time, until the database fits. What answers need stays."""
-        if self._size() <= cap:
-            return
-        days = "SELECT start / :day FROM signals UNION SELECT CAST(t / :day AS INTEGER) FROM states ORDER BY 1"
-        for (day,) in self._sql.execute(days, {"day": _DAY}).fetchall()[:-1]:
-            span = {"start": day * _DAY, "end": (day + 1) * _DAY, "margin": 2 * _MINUTE, "memory": MEMORY}
-            self._sql.execute(_PRUNE_SIGNALS, span)
-            self._sql.execute(_PRUNE_STATES, span)
-            if self._size() <= cap:
-                return
-
-    def _size(self) -> int:
-        pages, free, size = (self._sql.execute(f"PRAGMA {name}").fetchone()[0] for name in _SIZE_PRAGMAS)
-        return int((pages - free) * size)
 
     def _watch(self, entity: str, start: float, end: float) -> None:
         touching = "FROM watches WHERE entity = ? AND start <= ? AND end >= ?"

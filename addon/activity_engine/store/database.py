@@ -1,5 +1,6 @@
 """Opens the database, and refuses one that this version cannot be trusted with."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -12,7 +13,20 @@ UPGRADES: list[str] = []
 """The script that leads from each format to the next, beginning with format 1."""
 
 _PATIENCE = 60
-_DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
+# Each minute rewrites a page for every entity that changed, so small pages spare an SD card.
+_SETUP = """
+    PRAGMA page_size = 1024; PRAGMA journal_mode = WAL;
+    PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 5000000;"""
+_NO_ROOM_TO_SHARE = sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE
+_RESTORE = "restore a backup, or move it away to start afresh"
+_ADVICE = {
+    sqlite3.SQLITE_CORRUPT: _RESTORE,
+    sqlite3.SQLITE_NOTADB: _RESTORE,
+    sqlite3.SQLITE_INTERRUPT: "try again when the engine has restarted",
+    sqlite3.SQLITE_BUSY: "another program is using it",
+}
+
+_LOG = logging.getLogger(__name__)
 
 
 class Database:
@@ -23,10 +37,22 @@ class Database:
         self._holder: sqlite3.Connection | None = None
         if not path.exists():
             path.touch(0o600)
-        with self.explained(), ExitStack() as on_failure:
-            self.sql = on_failure.enter_context(closing(self._connect()))
-            self._bring_up_to_date()
-            on_failure.pop_all()
+        self._is_shared = True
+        with self.explained():
+            try:
+                self._open()
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode not in _NO_ROOM_TO_SHARE:
+                    raise
+                _LOG.warning("%s: the disk is full. Nothing can be stored or learned until there is room", path)
+                self._is_shared = False
+                self._open()
+
+    def share(self) -> None:
+        """Let other processes in again, if a full disk had left no room for the file by which they take turns."""
+        if not self._is_shared:
+            self.sql.executescript(f"PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; {_SETUP}")
+            self._is_shared = True
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -41,6 +67,7 @@ class Database:
     def hold(self) -> None:
         """Until released, the main file stands still and its journal only grows, so both can be copied in use."""
         self.release()
+        self.share()
         if self.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise InputError(f"{self._path}: another program is reading it; try again")
         self._holder = self._connect()
@@ -60,9 +87,16 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-            advice = "restore a backup, or move it away to start afresh" if damaged else "is its disk full?"
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            advice = _ADVICE.get(code, "is its disk full?")
             raise InputError(f"{self._path}: {error}. It has been left as it was; {advice}") from error
+
+    def _open(self) -> None:
+        with ExitStack() as on_failure:
+            self.sql = on_failure.enter_context(closing(self._connect()))
+            self.sql.execute(f"PRAGMA locking_mode = {'NORMAL' if self._is_shared else 'EXCLUSIVE'}")
+            self._bring_up_to_date()
+            on_failure.pop_all()
 
     def _connect(self) -> sqlite3.Connection:
         return sqlite3.connect(self._path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
@@ -71,7 +105,7 @@ class Database:
         found, current = self.sql.execute("PRAGMA user_version").fetchone()[0], len(UPGRADES) + 1
         if found > current:
             raise InputError(f"{self._path}: written by a newer Activity Discovery; update this one")
-        self.sql.execute("PRAGMA journal_mode = WAL")
+        self.sql.executescript(_SETUP)
         if found == current:
             return
         if found:

@@ -38,6 +38,10 @@ class Records:
             (name, msgspec.json.encode(value).decode()),
         )
 
+    def revision(self) -> int:
+        """Rises with each change of settings, answers or names. Only a restore lowers it."""
+        return self.fact("revision", int, 0)
+
     def tree(self) -> Tree:
         rows = self._sql.execute("SELECT json FROM nodes ORDER BY rowid")
         return Tree(msgspec.json.decode(json, type=Node) for (json,) in rows)
@@ -50,6 +54,7 @@ class Records:
             "ON CONFLICT DO UPDATE SET room = excluded.room, json = excluded.json WHERE json <> excluded.json",
             [(id, node.room, msgspec.json.encode(node).decode()) for id, node in tree.nodes.items()],
         )
+        self.set_fact("revision", self.revision() + 1)
 
     @contextmanager
     def editing_tree(self) -> Iterator[Tree]:
@@ -99,6 +104,7 @@ class Records:
                 self._sql.execute(f"UPDATE answers SET corrections = corrections - 1 WHERE {_TYPED}", span)
             elif not self._sql.execute(f"DELETE FROM answers WHERE {_SPAN}", span).rowcount:
                 raise InputError(f"{room} has no answer with that start and end")
+            self.set_fact("revision", self.revision() + 1)
 
     def move_room(self, old: str, new: str) -> None:
         with self.editing_tree() as tree:
