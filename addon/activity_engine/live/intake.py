@@ -9,11 +9,20 @@ from typing import Any
 import numpy as np
 
 from sensor_bridge.errors import InputError
-from sensor_bridge.esphome_radar import EsphomeRadar
 from sensor_bridge.frames import Frames
 
 from ..features import GRACE, LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Signals, Summariser, occupied_time
-from ..recording import Sensor, StateLog, clean_name, combine_radars, is_fooled, is_robot_about, parse_state, renamed
+from ..recording import (
+    EsphomeRadar,
+    Sensor,
+    StateLog,
+    clean_name,
+    combine_radars,
+    is_fooled,
+    is_robot_about,
+    parse_state,
+    renamed,
+)
 from .containment import contained
 
 MOST_FAST_SENSORS = 500
