@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from serial import Serial
 
 LINKS = Path("/dev/serial")
-LONGEST_PAUSE_SECONDS = 0.08
+LONGEST_PAUSE_SECONDS = 0.05
 # The kernel holds this much for a reader, then throttles the adapter, which loses what arrives meanwhile.
 _KERNEL_BUFFER_BYTES = 4095
 _BITS_PER_BYTE = 10

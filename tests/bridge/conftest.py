@@ -40,6 +40,7 @@ def impatient(monkeypatch):
     # A busy machine must not pass for a device that has failed.
     monkeypatch.setattr(watch, "SILENCE_SECONDS", PATIENCE)
     monkeypatch.setattr(watch, "STOPPING_SECONDS", PATIENCE)
+    monkeypatch.setattr(uplink, "PARTING_SECONDS", PATIENCE)
     monkeypatch.setattr(ti_mmwave, "REPLY_SECONDS", PATIENCE)
 
 
