@@ -11,7 +11,7 @@ from pathlib import Path
 from sensor_bridge.errors import InputError
 
 FOLDER_VARIABLE = "ACTIVITY_DISCOVERY_MODELS"
-_PATIENCE = 60.0  # For each piece of a download.
+_PATIENCE = 180.0  # For each piece of a download.
 
 _LOG = logging.getLogger(__name__)
 
