@@ -8,7 +8,6 @@ import asyncio
 import resource
 import sys
 import tempfile
-import time
 from collections import deque
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
@@ -24,7 +23,7 @@ from activity_engine.recording import Sensor
 from sensor_bridge.simulator import simulate
 from tests.engine.made_up import DAY, HOUR, START
 
-STEP = 20
+STEP = 30
 MB = 1024**2
 ACTIVITIES, VISITS = 3, 20
 CLASSES = ["motion", "door", "door", "door", "motion", "power", "temperature", "humidity"]
