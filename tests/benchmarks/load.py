@@ -23,7 +23,7 @@ from activity_engine.recording import Sensor
 from sensor_bridge.simulator import simulate
 from tests.engine.made_up import DAY, HOUR, START
 
-STEP = 30
+STEP = 60
 MB = 1024**2
 ACTIVITIES, VISITS = 3, 20
 CLASSES = ["motion", "door", "door", "door", "motion", "power", "temperature", "humidity"]
@@ -40,7 +40,7 @@ def ordinary_sensors(rooms):
 
 
 def ordinary_day(sensors, midnight):
-    """Rows of time, entity and state, and the truth. Plugs report every minute, and thermometers every five."""
+    """Rows of time, entity and state, and the truth. Numbers report every ten minutes, and plugs in use each minute."""
     random, rows, truth = np.random.default_rng(int(midnight)), [], []
     for first in range(0, len(sensors), len(CLASSES)):
         own = sensors[first : first + len(CLASSES)]
@@ -52,11 +52,11 @@ def ordinary_day(sensors, midnight):
         for number, sensor in enumerate(own):
             used = (doings == number % ACTIVITIES) | (sensor.device_class == "motion")
             if sensor.unit:
-                every = 60 if sensor.device_class == "power" else 300
-                times = midnight + np.arange(random.uniform(0, every), DAY, every)
-                on = starts[used].searchsorted(times) > ends[used].searchsorted(times)
-                values = random.random(len(times)) + (1400 * on if every == 60 else 21)
-                rows += [(t, sensor.id, f"{value:.2f}") for t, value in zip(times.tolist(), values, strict=True)]
+                times = midnight + np.arange(random.uniform(0, 60), DAY, 60)
+                on = (starts[used].searchsorted(times) > ends[used].searchsorted(times)) & (sensor.unit == "W")
+                values = random.random(len(times)) + (1400 * on if sensor.unit == "W" else 21)
+                sent = on | np.roll(on, 1) | (np.arange(len(times)) % 10 == random.integers(10))
+                rows += [(t, sensor.id, f"{value:.2f}") for t, value in zip(times[sent], values[sent], strict=True)]
             else:
                 rows.append((midnight, sensor.id, "off"))
                 for start, end in zip(starts[used], ends[used], strict=True):
@@ -73,9 +73,9 @@ class Run:
 
     async def step(self):
         self.now = (self.now // STEP + 1) * STEP
-        for _ in range(2):
-            await asyncio.sleep(0)
-            await self.engine.saver.run(id)
+        await _let_jobs_run()
+        await self.engine.saver.run(id)
+        await _let_jobs_run()
         if self.engine.learner.is_busy:
             await self.engine.learner.lesson()
 
@@ -101,6 +101,11 @@ class Run:
         return np.array([sum(own[:2]), sum(workers[:2]), 512 * (own.ru_oublock + workers.ru_oublock)])
 
 
+async def _let_jobs_run():
+    for _ in range(6):
+        await asyncio.sleep(0)
+
+
 @asynccontextmanager
 async def running(settings, cap=STORAGE_CAP):
     with tempfile.TemporaryDirectory() as scratch, closing(Home(Path(scratch))) as home:
@@ -111,6 +116,7 @@ async def running(settings, cap=STORAGE_CAP):
             patch("time.monotonic", lambda: run.now - START),
             patch("activity_engine.home.STORAGE_CAP", cap),
             patch("activity_engine.live.engine._ASK_EVERY", np.inf),
+            patch("activity_engine.live.care._CLOCK_JUMP", 2 * STEP),
         ):
             run.engine = Engine(home)
             task = asyncio.create_task(run.engine.run())
