@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from activity_engine.features import CONTEXT, GRACE, Observer, Spans, occupied_time, survey
+from activity_engine.features.spans import Stack
 from activity_engine.recording import Sensor
 from sensor_bridge.frames import Modality
 from tests.engine.made_up import HOB, MOTION, RADIO, START, frame_history, state_history, thermal
@@ -134,6 +135,7 @@ def test_an_observer_keeps_up_with_a_growing_history():
     rows = [
         (sensor, states[n % 2], 70.0 * n + k) for n in range(6) for k, (sensor, states) in enumerate(STATES.items())
     ]
+    rows += [(HOB, "950", 500.0), (HOB, "990", 510.0)]  # These change its level alone.
     whole = observe(rows, STATES)
     growing = Observer(whole.layout, replace(whole.history, states={}))
     for sensor, _, time in rows:
@@ -150,3 +152,13 @@ def test_the_time_of_day_follows_the_homes_clock_through_the_year(zone):
     clocks = [datetime.fromtimestamp(tick, ZoneInfo(zone)) for tick in ticks]
     angle = np.array([one.hour + one.minute / 60 + one.second / 3600 for one in clocks]) * np.pi / 12
     np.testing.assert_allclose(context[:, :2].T, [np.sin(angle), np.cos(angle)], atol=1e-6)
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.lists(st.lists(st.integers(0, 60), unique=True), min_size=1, max_size=4))
+def test_a_stack_says_what_each_of_its_sets_says(edge_lists):
+    bounds = [np.array([*sorted(edges), np.inf]) for edges in edge_lists]
+    sets, ticks = [Spans(edges[:-1:2], edges[1::2]) for edges in bounds], np.arange(-2, 70, 0.5)
+    for spans, *recent in zip(sets, *Stack(sets).recent(ticks, np.array([5.0])), strict=True):
+        share, begun = spans.share(ticks - 5, ticks), spans.count(ticks) - spans.count(ticks - 5)
+        np.testing.assert_equal(recent, [spans.since(ticks), spans.age(ticks), share[None], begun[None]])

@@ -1,4 +1,4 @@
-"""A room's entities taken together. Each thing is worked out once, for as long as none of them has more history."""
+"""A room's entities taken together, and their features."""
 
 from functools import cache, cached_property
 from operator import is_
@@ -6,12 +6,16 @@ from typing import Self
 
 import numpy as np
 
+from .arrays import filled
 from .history import History
 from .profiles import Profile
-from .spans import Spans
+from .spans import Spans, Stack
+from .tracks import log_age
 
 
 class Entities:
+    """Each thing is worked out once, and stands until one of the entities' spans change."""
+
     def __init__(self, profiles: list[Profile], history: History) -> None:
         self._profiles, self._history, self._ids = profiles, history, [one.id for one in profiles]
         self._logs = list(map(history.states.get, self._ids))
@@ -21,8 +25,28 @@ class Entities:
 
     def current(self) -> Self:
         """More history comes as new logs."""
-        same = all(map(is_, map(self._history.states.get, self._ids), self._logs))
-        return self if same else type(self)(self._profiles, self._history)
+        logs = list(map(self._history.states.get, self._ids))
+        if all(map(is_, logs, self._logs)):
+            return self
+        for index, (old, new) in enumerate(zip(self._logs, logs, strict=True)):
+            if new is not old:
+                track = self._history.track(self._profiles[index])
+                if not track.same_spans(self.tracks[index]):
+                    return type(self)(self._profiles, self._history)
+                self._logs[index], self.tracks[index] = new, track
+        return self
+
+    def features(self, ticks: np.ndarray, windows: np.ndarray) -> np.ndarray:
+        """Features by ticks: for each entity, those of each of its uses and then those of its level."""
+        idle, age, share, begun = self._uses.recent(ticks, windows)
+        now = (one[:, None] for one in (idle == 0, log_age(idle), log_age(age)))
+        uses = iter(np.concatenate([*now, np.sqrt(share), np.log1p(begun)], axis=1, dtype=np.float32))
+        levels, rows = iter(self._levels(ticks, windows)), []
+        for track in self.tracks:
+            rows += [next(uses) for _ in track.uses]
+            if track.profile.threshold is not None:
+                rows.append(next(levels))
+        return np.concatenate(rows)
 
     @cached_property
     def onsets(self) -> Spans:
@@ -41,3 +65,14 @@ class Entities:
     def watching(self) -> Spans:
         """When one that could show someone was online."""
         return Spans.union(track.online for track in self.tracks if track.profile.is_telling)
+
+    @cached_property
+    def _uses(self) -> Stack:
+        return Stack([use for track in self.tracks for use in track.uses])
+
+    def _levels(self, ticks: np.ndarray, windows: np.ndarray) -> np.ndarray:
+        edges = ticks - np.concatenate([[0], windows])[:, None]
+        levels = [track.levels(edges) for track in self.tracks if track.profile.threshold is not None]
+        scaled = np.arcsinh(np.reshape(levels, (len(levels), *edges.shape)))  # This suits watts as well as degrees.
+        now = scaled[:, :1]
+        return np.concatenate([np.isnan(now), now, filled(now - scaled[:, 1:])], axis=1, dtype=np.float32)

@@ -13,7 +13,7 @@ from .entities import Entities
 from .history import History
 from .layout import Layout
 from .signals import TICK, Signals
-from .spans import Spans
+from .spans import Spans, Stack
 from .tracks import GRACE, Track, log_age
 from .windows import WINDOW, latest_rows, window_features, window_width
 
@@ -39,6 +39,7 @@ class Observer:
         self._own = Entities(layout.entities, history)
         self._others = {room: Entities(profiles, history) for room, profiles in layout.elsewhere.items()}
         self._onsets = lru_cache(1)(lambda *rooms: Spans.union(room.onsets for room in rooms))
+        self._stack = lru_cache(1)(lambda *rooms: Stack([room.signs(0.0) for room in rooms]))
         self._signs = lru_cache(2)(_signs)
 
     @property
@@ -105,8 +106,7 @@ class Observer:
     def _entity_features(self, ticks: np.ndarray) -> np.ndarray:
         entities, windows = self._entities, _FAST_WINDOWS if self.layout.is_fast else _SLOW_WINDOWS
         columns = [log_age(entities.signs(0.0).since(ticks)), log_age(entities.signs(VISIT_GAP).age(ticks))]
-        columns += [column for track in entities.tracks for column in track.features(ticks, windows)]
-        features = np.array(columns, np.float32).T
+        features = np.concatenate([columns, entities.features(ticks, windows)], dtype=np.float32).T
         features[entities.online.since(ticks) > 0] = np.nan
         return features
 
@@ -121,13 +121,9 @@ class Observer:
 
     def _other_rooms(self, ticks: np.ndarray) -> np.ndarray:
         """The other rows of the spatial matrix, a room at a time."""
-        columns, before = [], ticks - _SLOW_WINDOWS[-1]
-        for room in self.layout.elsewhere:
-            signs = self.signs_in(room)
-            quiet = signs.since(ticks)
-            columns += [log_age(quiet), log_age(signs.age(ticks)) * (quiet == 0), signs.share(before, ticks)]
-            columns += [np.log1p(signs.count(ticks) - signs.count(before))]
-        return np.array(columns, np.float32).T
+        quiet, age, share, begun = self._stack(*map(self._entities_in, self._others)).recent(ticks, _SLOW_WINDOWS[-1:])
+        columns = [log_age(quiet), log_age(age) * (quiet == 0), share[:, 0], np.log1p(begun[:, 0])]
+        return np.stack(columns, axis=1, dtype=np.float32).reshape(len(columns) * len(quiet), len(ticks)).T
 
 
 def _signs(entities: Entities, sensors: _Sensors, gap: float) -> Spans:

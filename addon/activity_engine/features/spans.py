@@ -1,9 +1,9 @@
 """Sets of time spans."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -36,6 +36,9 @@ class Spans:
     def __len__(self) -> int:
         return len(self.start)
 
+    def same_as(self, other: Self) -> bool:
+        return (self.start.tobytes(), self.end.tobytes()) == (other.start.tobytes(), other.end.tobytes())
+
     def __and__(self, other: Self) -> Self:
         start, end = np.maximum.outer(self.start, other.start), np.minimum.outer(self.end, other.end)
         return type(self)(start[start <= end], end[start <= end])
@@ -62,11 +65,8 @@ class Spans:
 
     def covered(self, t: np.ndarray) -> np.ndarray:
         """Seconds within spans up to each time."""
-        if not len(self):
-            return np.zeros(t.shape)
-        latest = np.maximum(self.count(t) - 1, 0)
-        start = self.start[latest]
-        return np.asarray(self._covered_before[latest] + np.maximum(np.minimum(t, self.end[latest]) - start, 0))
+        length, before = self._latest_length[:, self.count(t)]
+        return np.asarray(before + np.minimum(self.age(t), length))
 
     @cached_property
     def _latest_start(self) -> np.ndarray:
@@ -78,5 +78,36 @@ class Spans:
         return np.concatenate([[-np.inf], self.end])
 
     @cached_property
-    def _covered_before(self) -> np.ndarray:
-        return np.append(0, np.cumsum((self.end - self.start)[:-1]))
+    def _latest_length(self) -> np.ndarray:
+        """That of the span itself, and of all before it."""
+        lengths = np.concatenate([[0, 0], self.end - self.start])
+        return np.array([lengths[1:], lengths[:-1].cumsum()])
+
+
+class Recent(NamedTuple):
+    """Sets by ticks; `share` and `begun` are sets by windows by ticks."""
+
+    since: np.ndarray
+    age: np.ndarray
+    share: np.ndarray
+    begun: np.ndarray
+
+
+class Stack:
+    """Many sets of spans, read all at once: live, it is each call that costs."""
+
+    def __init__(self, sets: Sequence[Spans]) -> None:
+        self._starts = [one.start for one in sets]
+        self._firsts = np.cumsum([0, *(len(one) + 1 for one in sets[:-1])]).reshape(-1, 1, 1)
+        self._start = np.concatenate([one._latest_start for one in sets])
+        self._end = np.concatenate([one._latest_end for one in sets])
+        self._length, self._before = np.concatenate([one._latest_length for one in sets], axis=1)
+
+    def recent(self, ticks: np.ndarray, windows: np.ndarray) -> Recent:
+        """What each set says of each tick, and of the windows that end there."""
+        edges = ticks - np.concatenate([[0], windows])[:, None]
+        rows = np.array([start.searchsorted(edges, "right") for start in self._starts]) + self._firsts
+        age = edges - self._start.take(rows)
+        covered = self._before.take(rows) + np.minimum(age, self._length.take(rows))
+        share = np.maximum(covered[:, :1] - covered[:, 1:], 0) / windows[:, None]
+        return Recent(np.maximum(ticks - self._end.take(rows[:, 0]), 0), age[:, 0], share, rows[:, :1] - rows[:, 1:])

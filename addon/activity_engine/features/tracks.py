@@ -1,4 +1,6 @@
-"""An entity's history as spans of use, and its features."""
+"""An entity's history as spans of use."""
+
+from typing import Self
 
 import numpy as np
 
@@ -10,6 +12,7 @@ GRACE = 15.0
 """Seconds for which a sensor that drops out is taken to be as it was."""
 
 NO_STATES = StateLog.of([], [])
+_NEVER = Spans.union([])
 _LONGEST_AGE = 3 * 3600.0
 
 
@@ -20,7 +23,7 @@ class Track:
         self.online = self._spans(held.known)
         states = profile.uses(held)
         self.uses = [self._spans(state) for state in states]
-        self.signs = Spans.union([])
+        self.signs = _NEVER
         if profile.evidence is Evidence.WHILE_ON:
             self.signs = self.uses[0]
         elif profile.evidence is Evidence.ON_CHANGE:
@@ -31,23 +34,18 @@ class Track:
             self.signs = Spans.at(known.t[1:][known.words[1:] != known.words[:-1]])
             self.uses = [self.signs]
 
-    def features(self, ticks: np.ndarray, windows: np.ndarray) -> list[np.ndarray]:
-        edges = ticks - np.append(0, windows)[:, None]
-        features = []
-        for use in self.uses:
-            covered, count, idle = use.covered(edges), use.count(edges), use.since(ticks)
-            features += [idle == 0, log_age(idle), log_age(use.age(ticks))]
-            features += [*np.sqrt((covered[0] - covered[1:]).clip(0) / windows[:, None])]
-            features += [*np.log1p(count[0] - count[1:])]
-        if self.profile.threshold is not None:
-            # This scale suits watts as well as degrees.
-            levels = np.arcsinh(np.append(np.nan, self._held.numbers)[np.searchsorted(self._held.t, edges, "right")])
-            features += [np.isnan(levels[0]), levels[0], *np.nan_to_num(levels[0] - levels[1:])]
-        return features
+    def same_spans(self, other: Self) -> bool:
+        """Most new states, such as a meter's next reading, begin and end nothing."""
+        ours, theirs = ([one.online, one.signs, *one.uses] for one in (self, other))
+        return all(map(Spans.same_as, ours, theirs))
+
+    def levels(self, t: np.ndarray) -> np.ndarray:
+        return np.concatenate([[np.nan], self._held.numbers]).take(self._held.t.searchsorted(t, "right"))
 
     def _spans(self, holds: np.ndarray) -> Spans:
-        edges = np.append(self._held.t, np.inf)[np.flatnonzero(np.diff(holds, prepend=False, append=False))]
-        return Spans(edges[::2], edges[1::2])
+        padded = np.concatenate([[False], holds, [False]])
+        edges = np.concatenate([self._held.t, [np.inf]])[padded[1:] != padded[:-1]]
+        return Spans(edges[::2].copy(), edges[1::2].copy())
 
 
 def log_age(seconds: np.ndarray) -> np.ndarray:
@@ -56,6 +54,8 @@ def log_age(seconds: np.ndarray) -> np.ndarray:
 
 def _through_dropouts(log: StateLog) -> StateLog:
     """A dropout counts only once it has outlasted the grace."""
+    if log.known.all():
+        return log
     log = log[log.known | np.append(True, log.known)[:-1]]
     t = log.t + np.where(log.known, 0, GRACE)
     return StateLog(t, log.numbers, log.words)[log.known | (t < np.append(log.t, np.inf)[1:])]

@@ -27,6 +27,7 @@ from .containment import contained
 
 MOST_FAST_SENSORS = 500
 _MOST_AHEAD = 60.0
+_SLACK = 3600.0  # A log that has been cut must be read anew, so that is done seldom.
 _UNAVAILABLE = "unavailable"
 
 
@@ -138,7 +139,8 @@ class Intake:
             history.start,
             now,
         )
-        history.states.update({id: log.since(now - MEMORY) for id, log in history.states.items()})
+        long = [id for id, log in history.states.items() if len(log) > 1 and log.t[1] < now - MEMORY - _SLACK]
+        history.states |= {id: history.states[id].since(now - MEMORY) for id in long}
         history.signals.update({id: one.since(one.t[-1] - 2 * VISIT_GAP) for id, one in history.signals.items()})
         # A state that still holds is handed over again, which shows that it was still being watched.
         self._unsaved_from = {id: float(log.t[-1]) for id, log in batch.states.items() if log.known[-1:].any()}
