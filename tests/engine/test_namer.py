@@ -18,6 +18,7 @@ from activity_engine.tree import Kind
 from scripts.rig.processes import until
 from tests.engine.made_up import START
 from tests.engine.model_server import completion, model_server, prompt_in, refusal
+from tests.engine.noon import zone_at_noon
 
 SCRUBBING = Description("scrubbing a pot", ("pot", "sponge"), "at the sink")
 RINSING = Description("rinsing a plate", ("plate",), "sink")
@@ -72,8 +73,8 @@ class Kitchen:
         await self.describe(*descriptions)
 
         async def is_named():
-            tree = await self.engine.saver.run(lambda home: home.records.tree())
-            return not await self.is_waiting() and tree.nodes == self.tree.nodes and tree.nodes
+            waiting, tree = await self.is_waiting(), await self.engine.saver.run(lambda home: home.records.tree())
+            return not waiting and tree.nodes == self.tree.nodes and tree.nodes
 
         await until(is_named, "names")
 
@@ -106,7 +107,7 @@ class Kitchen:
 @asynccontextmanager
 async def running(folder):
     home = Home(folder)
-    home.configure({"rooms": [{"id": "kitchen", "name": "Kitchen"}]})
+    home.configure({"rooms": [{"id": "kitchen", "name": "Kitchen"}], "time_zone": zone_at_noon()})
     engine = Engine(home)
     task = asyncio.create_task(engine.namer.run())
     try:

@@ -2,22 +2,17 @@
 
 import os
 import shutil
-import time
 from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright, expect
 
 from scripts.rig.processes import PATIENCE
+from tests.engine.noon import zone_at_noon
 from tests.panel.served import TOKEN
 
 _FAULTS = 404, 405, 500
 
 expect.set_options(timeout=1000 * PATIENCE)
-
-
-def _where_it_is_noon():
-    """So that the page's "today" holds the last hours, and does not end during a test."""
-    return f"Etc/GMT{time.gmtime().tm_hour - 12:+d}"
 
 
 @asynccontextmanager
@@ -27,7 +22,7 @@ async def browsing(**options):
     assert path, "these tests need Chromium; scripts/test finds one"
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path)
-        page = await browser.new_page(locale="en-GB", timezone_id=_where_it_is_noon(), **options)
+        page = await browser.new_page(locale="en-GB", timezone_id=zone_at_noon(), **options)
         page.set_default_timeout(1000 * PATIENCE)
         errors = []
         page.on("pageerror", lambda error: errors.append(error.stack))

@@ -1,5 +1,7 @@
 """One visit's unblurred frames."""
 
+import hashlib
+import secrets
 import tempfile
 import threading
 from pathlib import Path
@@ -16,14 +18,14 @@ _BREAK = 20.0
 
 
 class Reel:
-    """Its file has no name, so no backup can find it, and not even a crash leaves it behind."""
+    """Its file has no name, so no backup finds it, and a key that is only in memory, so its blocks are of no use."""
 
     def __init__(self, room: str, folder: Path, start: float) -> None:
         self.room, self.start, self.end = room, start, start
         self.size, self.is_dropped = 0, False
         self._file = tempfile.TemporaryFile(buffering=0, dir=folder)  # noqa: SIM115 - closed by `drop`.
         self._places: dict[float, tuple[int, int]] = {}
-        self._lock = threading.Lock()
+        self._key, self._lock = secrets.token_bytes(32), threading.Lock()
 
     def is_complete(self, now: float) -> bool:
         return now - self.end > VISIT_GAP or now - self.start > _LONGEST or self.size > _LARGEST
@@ -32,7 +34,7 @@ class Reel:
         with self._lock:
             if not self.is_dropped:
                 self._file.seek(self.size)
-                if self._file.write(jpeg) < len(jpeg):
+                if self._file.write(self._cipher(jpeg, time)) < len(jpeg):
                     raise OSError("the disk is full")
                 self._places[time], self.end = (self.size, len(jpeg)), time
                 self.size += len(jpeg)
@@ -50,10 +52,15 @@ class Reel:
 
     def drop(self) -> None:
         with self._lock:
-            self.is_dropped, self._places = True, {}
+            self.is_dropped, self._places, self._key = True, {}, b""
             self._file.close()
 
     def _read(self, time: float) -> bytes:
         offset, length = self._places[time]
         self._file.seek(offset)
-        return self._file.read(length)
+        return self._cipher(self._file.read(length), time)
+
+    def _cipher(self, data: bytes, time: float) -> bytes:
+        """Enciphers and deciphers, with SHAKE-256 as the keystream. No two frames have the same time."""
+        stream = hashlib.shake_256(self._key + time.hex().encode()).digest(len(data))
+        return (np.frombuffer(data, np.uint8) ^ np.frombuffer(stream, np.uint8)).tobytes()

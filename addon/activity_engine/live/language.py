@@ -9,21 +9,23 @@ from typing import TypeVar
 
 import msgspec
 
+from ..folder import write_whole
 from ..home import Home
 from ..language import Dialect, Endpoint, Model, ModelError, Tokens
 from ..store.calls import Calls, Usage
 from .board import Board
+from .messages import Message
 from .saver import Saver
 
 T = TypeVar("T")
 Permit = Callable[[], Awaitable[None]]
 """Awaited before each call. Raises a ModelError to call it off."""
 
-_ACCESS = "model_access"
+_ACCESS = "model-token"
 
 
 class _Access(msgspec.Struct, frozen=True):
-    """Kept apart from the settings, which clients can read. It holds for one address only."""
+    """For one address only. It has a file of its own: clients can read settings, and a database keeps old pages."""
 
     url: str = ""
     key: str = ""
@@ -35,6 +37,8 @@ class Language:
         self._saver, self._board = saver, board
         self._turn = asyncio.Lock()
         self._count(Calls(home.database))
+        self._url = self.endpoint and self.endpoint.url
+        board.listeners.add(self._notice)
 
     @property
     def endpoint(self) -> Endpoint | None:
@@ -73,7 +77,8 @@ class Language:
             access = await self._access(endpoint)
             model = Model(endpoint, access.key, access.dialects.get(endpoint.model, Dialect()))
             answer = await model.ask(prompt, reply_type, images, _Ledger(self, endpoint, purpose, still_allowed))
-            await self._saver.run(lambda home: _remember_dialect(home, model))
+            if model.dialect != access.dialects.get(endpoint.model):
+                await self._saver.run(lambda home: _remember_dialect(home, model))
             return answer
 
     async def try_out(
@@ -84,9 +89,8 @@ class Language:
         answer = await model.ask(prompt, reply_type, images, _Ledger(self, endpoint, "check"))
 
         def adopt(home: Home) -> None:
-            with home.database.transaction():
-                set_endpoint(home, endpoint)
-                home.records.set_fact(_ACCESS, _Access(endpoint.url, model.key, {endpoint.model: model.dialect}))
+            set_endpoint(home, endpoint)
+            _store(home, _Access(endpoint.url, model.key, {endpoint.model: model.dialect}))
 
         return answer, adopt
 
@@ -107,28 +111,41 @@ class Language:
         self._counted = day, calls.usage(day)
 
     async def _access(self, endpoint: Endpoint) -> _Access:
-        return await self._saver.run(lambda home: _access_to(home, endpoint))
+        access = await self._saver.run(_stored)
+        return access if access.url == endpoint.url else _Access()
+
+    def _notice(self, _: Message) -> None:
+        """The address can also be changed with the other settings."""
+        if self._url != (url := self.endpoint and self.endpoint.url):
+            self._url = url
+            self._saver.start(_drop_stale_access)
 
 
 def set_endpoint(home: Home, endpoint: Endpoint | None) -> None:
-    """The key is kept only for as long as its address is."""
-    with home.database.transaction():
-        home.configure({"endpoint": msgspec.to_builtins(endpoint)})
-        home.records.set_fact(_ACCESS, _access_to(home, endpoint) if endpoint else _Access())
+    home.configure({"endpoint": msgspec.to_builtins(endpoint)})
+    _drop_stale_access(home)
 
 
-def _access_to(home: Home, endpoint: Endpoint) -> _Access:
-    access = home.records.fact(_ACCESS, _Access, _Access())
-    return access if access.url == endpoint.url else _Access(endpoint.url)
+def _stored(home: Home) -> _Access:
+    try:
+        return msgspec.json.decode((home.folder / _ACCESS).read_bytes(), type=_Access)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return _Access()
+
+
+def _store(home: Home, access: _Access) -> None:
+    write_whole(home.folder / _ACCESS, msgspec.json.encode(access))
+
+
+def _drop_stale_access(home: Home) -> None:
+    endpoint = home.outline().settings.endpoint
+    if not endpoint or endpoint.url != _stored(home).url:
+        (home.folder / _ACCESS).unlink(missing_ok=True)
 
 
 def _remember_dialect(home: Home, model: Model) -> None:
-    with home.database.transaction():
-        access = home.records.fact(_ACCESS, _Access, _Access())
-        if access.url in ("", model.endpoint.url):
-            home.records.set_fact(
-                _ACCESS, _Access(model.endpoint.url, access.key, {model.endpoint.model: model.dialect})
-            )
+    if (access := _stored(home)).url in ("", model.endpoint.url):
+        _store(home, _Access(model.endpoint.url, access.key, {model.endpoint.model: model.dialect}))
 
 
 @dataclass

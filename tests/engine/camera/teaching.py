@@ -18,6 +18,7 @@ from activity_engine.server.bridges import Bridges
 from activity_engine.server.guard import Guard
 from scripts.rig.processes import until
 from tests.engine.model_server import SEEN, colour_name, completion, images_in, prompt_in
+from tests.engine.noon import zone_at_noon
 
 KEY = "sk-0123456789-secret"
 
@@ -95,7 +96,7 @@ class Teacher:
 @asynccontextmanager
 async def teaching(folder):
     home = Home(folder)
-    home.configure({"rooms": [{"id": "kitchen", "name": "Kitchen"}]})
+    home.configure({"rooms": [{"id": "kitchen", "name": "Kitchen"}], "time_zone": zone_at_noon()})
     engine = Engine(home)
     app = make_app(engine, Bridges(engine.receive_frames), Guard("token", "bridge", None, list))
     running = asyncio.create_task(engine.camera.run())

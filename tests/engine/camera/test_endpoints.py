@@ -109,6 +109,25 @@ async def test_the_key_goes_only_to_its_own_address(teacher, server):
         assert KEY not in str(other.requests[0].headers)
 
 
+@pytest.mark.parametrize(
+    "removal",
+    [
+        ("DELETE", "endpoint"),
+        ("PATCH", "settings", {"endpoint": None}),
+        ("PATCH", "settings", {"endpoint": {"url": "http://model.invalid", "model": "m"}}),
+    ],
+)
+async def test_the_key_is_in_one_file_and_goes_with_its_address(teacher, server, tmp_path, removal):
+    def holders(_):
+        return [path.name for path in tmp_path.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
+
+    await teacher.send("PUT", "endpoint", choice(server))
+    assert await teacher.engine.saver.run(holders) == ["model-token"]
+
+    await teacher.send(*removal)
+    assert await teacher.engine.saver.run(holders) == []
+
+
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.text(max_size=400), st.text(alphabet='{}[]":,\\ <>/think', max_size=30))
 def test_whatever_a_model_writes_is_short_printable_text_or_an_error(action, noise):

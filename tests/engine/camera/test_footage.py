@@ -2,6 +2,7 @@
 
 import os
 import time
+import zlib
 from pathlib import Path
 
 import cv2
@@ -22,8 +23,8 @@ STILL = "POST", "stills?room=kitchen"
 
 def open_reels(folder):
     """They have no names, so only the kernel can tell."""
-    links = (link.resolve() for link in Path(f"/proc/{os.getpid()}/fd").iterdir())
-    return [link for link in links if link.is_relative_to(folder / "camera")]
+    links = Path(f"/proc/{os.getpid()}/fd").iterdir()
+    return [link for link in links if link.resolve().is_relative_to(folder / "camera")]
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ async def test_stills_are_taken_only_while_teaching_an_occupied_room(teacher):
     assert teacher.camera.footage.reels == []
 
 
-async def test_a_still_is_kept_small_and_under_no_name(teacher, tmp_path):
+async def test_a_still_is_kept_small_enciphered_and_under_no_name(teacher, tmp_path):
     await teacher.send("PATCH", "camera", ON)
     teacher.sense()
     await teacher.send(*STILL, data=bytes(cv2.imencode(".png", np.zeros((1080, 1920, 3), np.uint8))[1]))
@@ -61,6 +62,10 @@ async def test_a_still_is_kept_small_and_under_no_name(teacher, tmp_path):
     (reel,) = teacher.camera.footage.reels
     assert [decode(jpeg).shape for jpeg in reel.frames(0, time.time()).values()] == [(360, 640, 3)]
     assert [path.name for path in (tmp_path / "camera").iterdir()] == ["CACHEDIR.TAG"]
+    (jpeg,), (file,) = reel.frames(0, time.time()).values(), open_reels(tmp_path)
+    await teacher.camera.footage.add("kitchen", reel.end + 1, jpeg)
+    on_disk = file.read_bytes()
+    assert len(zlib.compress(on_disk)) >= len(on_disk) > 2 * len(zlib.compress(jpeg))
 
 
 @pytest.mark.parametrize("data", [b"", b"<html>", picture()[:100]], ids=["empty", "page", "cut short"])
@@ -79,7 +84,8 @@ async def test_no_frame_is_taken_or_left_after_teaching_ends(teacher, tmp_path, 
     assert len(open_reels(tmp_path)) == 1
 
     await teacher.send("PATCH", "camera", ending)
-    await eventually(lambda: not teacher.engine.board.camera.until)
+    if "days" in ending:
+        await eventually(lambda: not teacher.camera.footage.reels)
 
     await teacher.refusal(*STILL, data=picture())
     assert open_reels(tmp_path) == []
@@ -156,7 +162,8 @@ async def test_a_clip_goes_when_it_is_answered_forgotten_or_old(teacher, tmp_pat
     await teacher.engine.saver.run(lambda _: shelf.update(old["id"], start=0, end=time.time() - 15 * DAY))
     await teacher.send("POST", "answers", [answered | {"activity": "Cooking"}])
 
-    await eventually(lambda: len(list(tmp_path.rglob("*.jpg"))) == 5)
+    await eventually(lambda: len(shelf.clips) == 1)
+    assert len(await teacher.engine.saver.run(lambda _: list(tmp_path.rglob("*.jpg")))) == 5
     assert await teacher.clips() == [kept]
 
 
