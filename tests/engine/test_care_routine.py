@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from activity_engine.care import ACTIVITY, Feed, Memory, Watch, coverage, replay, report
-from activity_engine.care.forgetting import forget
+from activity_engine.care.forgetting import forget, storable
 from activity_engine.care.jumps import follow_jump
 from activity_engine.care.routine import Life
 from activity_engine.recording import Sensor
@@ -68,7 +68,16 @@ def test_ordinary_weeks_raise_nothing_and_are_put_in_words():
     assert lived.until(15 * DAY) == []
     texts = [line.text for line in report.habits(lived.watch)]
     assert "Someone has usually been in this room by 08:00: kitchen." in texts
+    assert "Someone has usually been in this room between 11:00 and 13:00: kitchen." in texts
     assert "By day, the home is seldom still for more than 2 hours." in texts
+
+
+def test_habits_read_the_same_just_before_the_night_ends():
+    lived = Lived(days(15), 15)
+    lived.until(13 * DAY + 12 * HOUR)
+    by_day = report.habits(lived.watch)
+    lived.until(14 * DAY + 5.5 * HOUR)
+    assert report.habits(lived.watch) == by_day
 
 
 def test_stillness_alerts_on_the_first_day_and_sooner_once_learned():
@@ -301,18 +310,62 @@ def test_only_covered_alerts_exist():
 def test_a_pause_is_told_and_raises_nothing_else():
     lived = Lived({MOTION: [*on((480, 481)), (500, "unavailable")], LOUNGE: on()}, 1)
     lived.until(499)
-    lived.watch = Watch(replace(lived.watch.setup, paused=frozenset({"kitchen"})), lived.watch.memory)
+    paused_kitchen(lived)
     assert lived.until(DAY) == [("monitoring_paused", 499, None)]
 
 
-def test_forgetting_leaves_no_time_of_a_sign_or_an_alert():
+def paused_kitchen(lived):
+    lived.watch = Watch(replace(lived.watch.setup, paused=frozenset({"kitchen"})), lived.watch.memory)
+
+
+@pytest.mark.parametrize("pause_at", [400, 485, 495], ids=["before cooking", "as the timer runs", "during the alert"])
+def test_a_pause_leaves_the_stove_alert_as_it_is(pause_at):
+    lived = Lived({HOB: on((440, None), busy=900, idle=0), MOTION: on((439, 481), (520, None))}, 1)
+    lived.until(pause_at)
+    paused_kitchen(lived)
+    lived.until(500)
+    lived.watch = Watch(lived.watch.setup, storable(lived.watch.memory, lived.watch.setup))
+    lived.restart(501)
+    assert [one for one in lived.until(530) if one[0] != "monitoring_paused"] == [("stove_left_on", 491, 520)]
+
+
+def test_what_a_paused_room_shows_is_neither_stored_nor_told():
+    def kept(traces, minute):
+        lived = Lived({HOB: on(busy=900, idle=0), MOTION: on((380, 381))} | traces, 1)
+        lived.until(400)
+        paused_kitchen(lived)
+        lived.until(minute)
+        return storable(lived.watch.memory, lived.watch.setup), report.summary(lived.watch), report.sensors(lived.watch)
+
+    cooking = {HOB: on((440, 470), busy=900, idle=0), MOTION: on((380, 381), (439, 450), (452, 475))}
+    for minute in (455, 500):
+        assert kept(cooking, minute) == kept({}, minute)
+
+
+def test_forgetting_leaves_no_time_of_an_alert_nor_of_a_sign_once_the_next_has_come():
     lived = Lived(days(1) | {HOB: on((480, 500), busy=900, idle=0)}, 1)
     assert lived.until(10 * HOUR + 5)
     memory = lived.watch.memory
-    forget(memory, "", 0, memory.now, lived.watch.setup.clock)
-    lines = report.summary(Watch(lived.watch.setup, memory)).lines
-    assert [line.key for line in lines] == ["no_alerts"]
+    forget(memory, lived.watch.setup, "", 0, memory.now)
+    lived.watch = Watch(lived.watch.setup, memory)
+    assert [line.key for line in report.summary(lived.watch).lines] == ["no_alerts"]
+    lived.until(12 * HOUR + 5)
     assert not any(str(int(START + 60 * minute)) in msgspec.json.encode(memory).decode() for minute in (480, 500, 600))
+
+
+@pytest.mark.parametrize(("since", "kitchen_habits"), [(0, 0), (11 * DAY, 3)], ids=["all its time", "two days"])
+def test_forgetting_a_room_leaves_the_habits_of_the_others(since, kitchen_habits):
+    lived = Lived(days(14, skip=between(12 * DAY + 11 * HOUR, 13 * DAY, BATH)), 14)
+    lived.until(12 * DAY + 10 * HOUR)
+    setup, memory, before = lived.watch.setup, lived.watch.memory, report.habits(lived.watch)
+    forget(memory, setup, "kitchen", START + 60 * (since + 7 * HOUR), memory.now)
+    lived.watch = Watch(setup, memory)
+    after = report.habits(lived.watch)
+    assert [one for one in after if "kitchen" not in one.text] == [one for one in before if "kitchen" not in one.text]
+    assert sum(one.values.get("name") == "kitchen" for one in after) == kitchen_habits
+    assert not any("kitchen" in day.firsts | day.longest for day in memory.life.days[-2:])
+    assert lived.until(13 * DAY)
+    assert [one.reason.values["name"] for one in memory.occurrences] == ["bathroom"]
 
 
 @pytest.mark.parametrize(
@@ -321,11 +374,20 @@ def test_forgetting_leaves_no_time_of_a_sign_or_an_alert():
         (13, {}, (-40, -30), 15 * HOUR + 5, []),
         (13, {}, (7.5 * HOUR, 9 * HOUR), 15 * HOUR + 5, []),
         (1, {"skip": between(10.5 * HOUR, DAY)}, (6.5 * HOUR, 9.5 * HOUR), 15 * HOUR, ["no_sign_of_life"]),
+        (1, {"skip": between(10.5 * HOUR, DAY)}, (0, 15 * HOUR), 15 * HOUR, ["no_sign_of_life"]),
         (1, {"skip": between(10.5 * HOUR, DAY)}, (0, 17 * HOUR), 17 * HOUR, ["no_sign_of_life"]),
         (1, {"hob": on((470, 485), busy=900, idle=0)}, (0, 483), 483, []),
         (1, {"hob": on(*pulses(470, 520, 0.5, 2), busy=900, idle=0)}, (0, 497), 497, ["stove_left_on"]),
     ],
-    ids=["last night", "breakfast", "before a fall", "during an alert", "while cooking", "between two pulses"],
+    ids=[
+        "last night",
+        "breakfast",
+        "before a fall",
+        "after a fall",
+        "in an alert",
+        "while cooking",
+        "between two pulses",
+    ],
 )
 def test_forgetting_neither_raises_nor_moves_an_alert(count, changes, span, asked, kinds):
     today, skip = (count - 1) * DAY, changes.get("skip", between(0, 0))
@@ -333,7 +395,7 @@ def test_forgetting_neither_raises_nor_moves_an_alert(count, changes, span, aske
     lived, untouched = Lived(traces, count), Lived(traces, count)
     lived.until(today + asked)
     setup, memory = lived.watch.setup, lived.watch.memory
-    forget(memory, "", *(START + 60 * (today + minute) for minute in span), setup.clock)
+    forget(memory, setup, "", *(START + 60 * (today + minute) for minute in span))
     lived.watch = Watch(setup, memory)
     for one in (lived, untouched):
         one.until(today + 21 * HOUR)

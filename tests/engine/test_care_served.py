@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import io
+import sys
 from contextlib import asynccontextmanager
 
 import aiohttp
@@ -10,9 +11,12 @@ import pytest
 
 from activity_engine.recording import format_time
 from scripts.rig.engine import Engine
+from scripts.rig.processes import PATIENCE
 from tests.engine.made_up import START, write_csv
+from tests.engine.noon import zone_at_noon
 from tests.engine.test_care_routine import DAY, HOUR, between, days
 from tests.engine.test_care_routine import MOTION as KITCHEN
+from tests.panel.served import serving
 
 HOB, MOTION, STOVE = "sensor.hob", "binary_sensor.motion", "stove_left_on:kitchen"
 CARE = {
@@ -38,7 +42,7 @@ class Client:
 
     async def pushed(self, id, **expected):
         """The first state of this alert on the stream that is as expected."""
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(PATIENCE):
             while True:
                 for alert in (await self.socket.receive_json()).get("care", {}).get("alerts", ()):
                     if alert["id"] == id and expected.items() <= alert.items():
@@ -60,7 +64,7 @@ def engine(tmp_path):
 
 async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine, tmp_path):
     async with connected(engine) as client:
-        await client.ask("PATCH", "settings", {"care": CARE, "time_zone": "Asia/Tokyo"})
+        await client.ask("PATCH", "settings", {"care": CARE, "time_zone": zone_at_noon()})
         await client.states({HOB: "1.5", MOTION: "on"})
         await client.states({MOTION: "off"})
         alert = await client.pushed(STOVE, on=True)
@@ -73,8 +77,9 @@ async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine, tmp_path):
 
         await client.ask("POST", "care/snooze", {"id": STOVE, "minutes": 241}, 400)
         await client.ask("POST", "care/snooze", {"id": "nothing", "minutes": 1}, 400)
-        await client.ask("POST", "care/snooze", {"id": STOVE, "minutes": 0.01}, 204)
+        await client.ask("POST", "care/snooze", {"id": STOVE, "minutes": 60}, 204)
         assert (await client.pushed(STOVE, on=False))["snoozed_until"]
+        await client.ask("POST", "care/snooze", {"id": STOVE, "minutes": 0.01}, 204)
         assert (await client.pushed(STOVE, on=True, acknowledged=False))["since"] > alert["since"]
 
         await client.ask("POST", "care/away", {"away": True}, 204)
@@ -101,6 +106,7 @@ async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine, tmp_path):
         assert covered["stove_left_on"]["reason"]["key"] == "covered_by_timer"
         assert not covered["fridge_left_open"]["covered"]
         assert await client.ask("GET", "care/habits") == []
+        await client.ask("PATCH", "settings", {"time_zone": "Asia/Tokyo"})
 
     # A bare export has no rooms, units or roles: they come from the home, as do its limit and its clock.
     rows = [(HOB, 0.002, 0), (MOTION, "on", 0), (HOB, 1.5, 60), (MOTION, "off", 120), (HOB, 1.4, 600)]
@@ -109,6 +115,23 @@ async def test_a_stove_alert_is_pushed_and_survives_a_restart(engine, tmp_path):
     (row,) = csv.DictReader(io.StringIO(engine.command("alerts", export)))
     assert list(row.values())[:4] == [format_time(START + 121.2), "", "kitchen", "stove_left_on"]
     assert "since 09:01" in row["reason"]
+
+
+async def test_alerts_run_while_models_are_rebuilt(tmp_path, monkeypatch):
+    endless, start = (sys.executable, "-c", "import signal; signal.pause()"), asyncio.create_subprocess_exec
+    workers = []
+
+    async def start_endless(*_, **pipes):
+        workers.append(await start(*endless, **pipes))
+        return workers[-1]
+
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", start_endless)
+    async with serving(tmp_path, running=True) as served:
+        await served.wait_for(lambda: workers, "learning to begin")
+        await served.call("PATCH", "settings", {"care": CARE})
+        served.engine.receive_states({HOB: "1.5", MOTION: "off"})
+        await served.wait_for(lambda: [one.id for one in served.engine.board.care.alerts if one.on] == [STOVE], STOVE)
+        assert [one.returncode for one in workers] == [None]
 
 
 def write_traces(folder, traces, start):

@@ -73,6 +73,31 @@ async def test_a_paused_room_stores_nothing_and_stays_paused_after_a_restart(tmp
         assert not on_disk(served, SECRET)
 
 
+async def test_a_paused_room_keeps_its_stove_alert_and_gives_the_alerts_nothing_else(tmp_path):
+    hob, motion, bed = "sensor.hob", "binary_sensor.motion", "binary_sensor.bedroom_motion"
+    sensors = [
+        {"id": hob, "room": "kitchen", "unit": "W", "role": "stove", "minutes": 0.01},
+        {"id": motion, "room": "kitchen"},
+        {"id": bed, "room": "bedroom"},
+    ]
+    async with serving(tmp_path, running=True) as served:
+        engine = served.engine
+
+        def is_alerting():
+            return any(one.on for one in engine.board.care.alerts if one.id == "stove_left_on:kitchen")
+
+        await served.call("PATCH", "settings", {"care": {"sensors": sensors}})
+        await served.post("pause", {"room": "", "paused": True})
+        engine.receive_states({hob: "1234.5", motion: "off", bed: "on"})
+        await served.wait_for(is_alerting, "the alert")
+        engine.receive_states({hob: "1987.25", motion: "on"})
+        await served.wait_for(lambda: not is_alerting(), "the cook's return")
+        await engine.care.save()
+        assert (await served.get("care/summary"))["last_sign"] is None
+        assert engine.care.watch.memory.vitals[bed].value is None
+        assert not await engine.saver.run(lambda _: on_disk(served, "1987.25"))
+
+
 async def test_a_bridge_closes_the_devices_of_a_paused_room_and_those_switched_off(served):
     rooms = {"one": "kitchen", "two": "hall"}
     devices = [{"id": id, "bridge": "pi", "driver": "ld2450", "address": id, "room": rooms[id]} for id in rooms]

@@ -24,7 +24,7 @@ def rank_earlier(observer: Observer, labels: Sequence[Label], moments: Sequence[
 
 
 def _traits(observer: Observer, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-    day = (start + end) * (np.pi / 86_400)
+    day = observer.day_angle((start + end) / 2)
     columns = [0.15 * np.log(end - start), 0.2 * np.sin(day), 0.2 * np.cos(day)]
     for track in observer.tracks:
         onsets = track.signs.count(end) - track.signs.count(start - 0.5)

@@ -4,17 +4,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ..answers import NOTHING
+from ..recording.room_words import BATHROOM, BEDROOM, DINING, GARAGE, HALL, KITCHEN, LIVING, OFFICE, TOILET
 from .clues import Clue
 
-_KITCHEN = "kitchen küche kuche cuisine cocina keuken cucina"
-_DINING = "dining esszimmer comedor eetkamer"
-_LIVING = "living lounge family den wohnzimmer salon woonkamer"
-_BEDROOM = "bedroom schlafzimmer chambre dormitorio slaapkamer"
-_BATHROOM = "bathroom bath bad badezimmer ensuite bain baño badkamer"
-_TOILET = "toilet wc loo restroom"
-_HALL = "hall hallway entrance entry corridor landing stairs porch flur"
-_OFFICE = "office study büro buro arbeitszimmer bureau"
-_GARAGE = "garage carport driveway"
 _MEAL = "fridge freezer pantry groceries plates toaster microwave cupboard drawer"
 _HOT = "hob stove cooktop cooker oven range burner hood pans fryer herd backofen kochfeld"
 _SEAT = "sofa couch armchair seat"
@@ -29,35 +21,35 @@ class _Guess(NamedTuple):
 
 
 _GUESSES = [
-    _Guess("Cooking", _HOT, _KITCHEN, minutes=(2, 240)),
-    _Guess("Making breakfast", _MEAL, _KITCHEN, (5, 11), (1, 60)),
-    _Guess("Making lunch", _MEAL, _KITCHEN, (11, 15), (2, 90)),
-    _Guess("Making dinner", _MEAL, _KITCHEN, (17, 21), (2, 180)),
+    _Guess("Cooking", _HOT, KITCHEN, minutes=(2, 240)),
+    _Guess("Making breakfast", _MEAL, KITCHEN, (5, 11), (1, 60)),
+    _Guess("Making lunch", _MEAL, KITCHEN, (11, 15), (2, 90)),
+    _Guess("Making dinner", _MEAL, KITCHEN, (17, 21), (2, 180)),
     _Guess("Making coffee", "coffee espresso kaffeemaschine"),
     _Guess("Making tea", "kettle wasserkocher"),
-    _Guess("Getting a snack or a drink", "fridge cups glasses pantry kühlschrank", _KITCHEN, minutes=(0, 6)),
-    _Guess("Washing up", "dishwasher sink tap faucet geschirrspüler", _KITCHEN),
-    _Guess("Eating", "table chair", _DINING, minutes=(3, 180)),
-    _Guess("Watching TV", "tv television fernseher roku chromecast projector", _LIVING, minutes=(3, 720)),
+    _Guess("Getting a snack or a drink", "fridge cups glasses pantry kühlschrank", KITCHEN, minutes=(0, 6)),
+    _Guess("Washing up", "dishwasher sink tap faucet geschirrspüler", KITCHEN),
+    _Guess("Eating", "table chair", DINING, minutes=(3, 180)),
+    _Guess("Watching TV", "tv television fernseher roku chromecast projector", LIVING, minutes=(3, 720)),
     _Guess("Gaming", "xbox playstation ps5 console"),
     _Guess("Listening to music", "speaker sonos radio stereo spotify"),
-    _Guess("Sleeping", "bed bett", _BEDROOM, (20, 10), (30, 1440)),
-    _Guess("Napping", "bed bett", _BEDROOM, (10, 20), (15, 300)),
-    _Guess("Getting dressed", "wardrobe closet dresser", _BEDROOM, minutes=(0, 30)),
-    _Guess("Relaxing", _SEAT, f"{_LIVING} {_BEDROOM}"),
-    _Guess("Showering", "shower dusche bathtub humidity", _BATHROOM, minutes=(3, 90)),
-    _Guess("Using the toilet", "toilet flush", f"{_TOILET} {_BATHROOM}", minutes=(0, 30)),
-    _Guess("Brushing teeth", "toothbrush basin sink tap", _BATHROOM, minutes=(0, 10)),
-    _Guess("Washing and grooming", "basin sink tap cabinet mirror", _BATHROOM, minutes=(0, 45)),
+    _Guess("Sleeping", "bed bett", BEDROOM, (20, 10), (30, 1440)),
+    _Guess("Napping", "bed bett", BEDROOM, (10, 20), (15, 300)),
+    _Guess("Getting dressed", "wardrobe closet dresser", BEDROOM, minutes=(0, 30)),
+    _Guess("Relaxing", _SEAT, f"{LIVING} {BEDROOM}"),
+    _Guess("Showering", "shower dusche bathtub humidity", BATHROOM, minutes=(3, 90)),
+    _Guess("Using the toilet", "toilet flush", f"{TOILET} {BATHROOM}", minutes=(0, 30)),
+    _Guess("Brushing teeth", "toothbrush basin sink tap", BATHROOM, minutes=(0, 10)),
+    _Guess("Washing and grooming", "basin sink tap cabinet mirror", BATHROOM, minutes=(0, 45)),
     _Guess("Doing laundry", "washing washer dryer iron waschmaschine", "laundry utility"),
-    _Guess("Working", "desk computer pc laptop monitor printer", _OFFICE, minutes=(3, 720)),
+    _Guess("Working", "desk computer pc laptop monitor printer", OFFICE, minutes=(3, 720)),
     _Guess("Exercising", "treadmill rower", "gym"),
-    _Guess("Leaving or coming home", "front exit maindoor haustür", f"{_HALL} {_GARAGE}", minutes=(0, 10)),
-    _Guess("Being out", "", _HALL, minutes=(30, 1440)),
-    _Guess("Working in the garage", "workbench saw drill", f"{_GARAGE} workshop", minutes=(4, 720)),
+    _Guess("Leaving or coming home", "front exit maindoor haustür", f"{HALL} {GARAGE}", minutes=(0, 10)),
+    _Guess("Being out", "", HALL, minutes=(30, 1440)),
+    _Guess("Working in the garage", "workbench saw drill", f"{GARAGE} workshop", minutes=(4, 720)),
     _Guess("Gardening", "", "garden yard greenhouse", (6, 21), (4, 720)),
-    _Guess("Fetching something", "", f"{_GARAGE} pantry basement cellar attic shed", minutes=(0, 4)),
-    _Guess("Passing through", "", f"{_HALL} {_GARAGE} {_LIVING} {_DINING} {_KITCHEN}", minutes=(0, 2)),
+    _Guess("Fetching something", "", f"{GARAGE} pantry basement cellar attic shed", minutes=(0, 4)),
+    _Guess("Passing through", "", f"{HALL} {GARAGE} {LIVING} {DINING} {KITCHEN}", minutes=(0, 2)),
 ]
 ROOM_WORDS = {word for guess in _GUESSES for word in guess.rooms.split()}
 _FOR_THE_ROOM = 0.2

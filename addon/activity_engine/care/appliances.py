@@ -40,6 +40,11 @@ class Use(Struct):
         return self.on or now < self.switched + 1.5 * self.longest_pause
 
 
+def use_key(source: Source, gauge: Level) -> str:
+    """What a use is remembered by. With another unit or threshold, what was learned no longer holds."""
+    return f"{source.role} {source.id} {source.unit} {gauge.floor}"
+
+
 class Appliance:
     def __init__(self, source: Source, gauge: Level, use: Use, vital: Vital, people: People, limits: Limits) -> None:
         self.source, self.use = source, use

@@ -54,6 +54,10 @@ class Clock:
         """With its date only where the time alone would mislead."""
         return datetime.fromtimestamp(t, self._zone).strftime("%H:%M" if now - t < DAY - HOUR else "%Y-%m-%d %H:%M")
 
+    def hands(self, minute: int) -> str:
+        """What the clock shows at this minute of any day."""
+        return f"{datetime.combine(date.min, self._dawn) + timedelta(minutes=minute):%H:%M}"
+
     def _daytime(self, day: date) -> Daytime:
         if day not in self._days:
             evening = day + timedelta(self._dusk < self._dawn)

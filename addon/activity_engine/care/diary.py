@@ -23,6 +23,8 @@ class Day(Struct):
     ordinary: bool = True
     """Watched from start to end, with no holiday, visitor, outage or routine alert."""
     forgotten: bool = False
+    struck: set[str] = set()
+    """The rooms and activities that were forgotten, so that the day says nothing of them."""
     first_sign: float | None = None
     firsts: dict[str, dict[int, int]] = {}
     """For each room and activity, the minute at which it was first seen in each part of the day."""
@@ -44,6 +46,13 @@ class Day(Struct):
 
     def emptied(self) -> "Day":
         return Day(self.date, ordinary=False, forgotten=True)
+
+    def strike(self, subjects: set[str]) -> None:
+        self.struck, self.missed = self.struck | subjects, self.missed - subjects
+        self.outings = [] if OUTING in subjects else self.outings
+        for what in subjects:
+            for table in (self.firsts, self.longest, self.done):
+                table.pop(what, None)
 
     def first(self, what: str, part: int) -> int | None:
         return min((minute for minute in self.firsts.get(what, {}).values() if minute >= part), default=None)
@@ -82,7 +91,7 @@ class Habits:
 
 def _habits_of(what: str, days: Sequence[Day], odd_one_in: int) -> Iterator[Habit]:
     # The days before a room had sensors, or an activity a name, say nothing of it.
-    days, by = list(dropwhile(lambda day: what not in day.firsts, days)), -1
+    days, by = [day for day in dropwhile(lambda day: what not in day.firsts, days) if what not in day.struck], -1
     if len(days) < ENOUGH_DAYS:
         return
     for part in PARTS:

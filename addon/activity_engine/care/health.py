@@ -40,6 +40,9 @@ class Vital(Struct):
         lost, self.lost = self.lost, None if value is not None else self.lost or t
         if value is None:
             return not lost
+        if self.paused:
+            self.value = value
+            return bool(lost)
         if lost and value == self.value:
             # Home Assistant says the same again after a restart, whether or not the sensor still works.
             self.heard += t - lost
@@ -81,9 +84,9 @@ class Health:
         self._longest_hold = _LONGEST_HOLD.get(sense) if sense and is_entity else None
         # Nobody need open a cupboard or a window for weeks.
         self._has_habit = is_entity and (sense is not Sense.CONTACT or bool(source.role))
-        if self.vital.paused and self.vital.lost:
-            self.vital.lost = now
-        self.vital.paused = setup.is_paused(source)
+        if (vital := self.vital).paused:  # The time of a pause is no silence.
+            vital.lost, vital.heard, vital.changed, vital.lived_hours = vital.lost and now, now, now, signs.lived_hours
+        vital.paused = setup.is_paused(source)
 
     def troubles(self, now: float) -> Iterator[Concern]:
         if (vital := self.vital).paused:

@@ -19,6 +19,8 @@ class Signs(Struct):
 
     last: float = 0.0
     room: str = ""
+    forgotten: bool = False
+    """Whether the last is kept only to time alerts from."""
     entered: float = 0.0
     """When the signs in that room began, with none elsewhere since."""
     lull: float = 0.0
@@ -79,7 +81,7 @@ class People:
 
     def hold(self, t: float, id: str, on: bool) -> None:
         sense, room = self.senses[id]
-        if room == self.signs.room:
+        if room == self.signs.room and room not in self._setup.paused:
             self.signs.lull = max(self.signs.lull, self.unseen_for(room, t))
         if sense not in (Sense.CONTACT, Sense.EXIT):
             holding = self.in_bed if sense is Sense.BED else self._holding[room]
@@ -110,4 +112,4 @@ class People:
             signs.entered, signs.lull = t, 0
             signs.walked = t if t - signs.last < SETTLED else signs.walked
         signs.lived_hours += t // HOUR != signs.last // HOUR
-        signs.last, signs.room = t, room
+        signs.last, signs.room, signs.forgotten = t, room, False

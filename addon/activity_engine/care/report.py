@@ -27,11 +27,11 @@ def sensors(watch: Watch) -> list[SensorHealth]:
 
 
 def habits(watch: Watch) -> list[Words]:
-    routine, setup, now = watch.routine, watch.setup, watch.memory.now
+    routine, setup = watch.routine, watch.setup
     lines = []
     for habit, _ in routine.expected:
         key = ("usual_activity" if habit.what.startswith(ACTIVITY) else "usual_room") + ("_again" if habit.part else "")
-        start, by = (setup.clock.show(setup.clock.at(routine.today.date, at), now) for at in (habit.part, habit.by))
+        start, by = (setup.clock.hands(at) for at in (habit.part, habit.by))
         lines.append(say(key, name=setup.name(habit.what), time=by, start=start))
     for what, seconds in sorted(routine.habits.longest.items()):
         if what in (STILLNESS, OUTING):
@@ -49,25 +49,27 @@ def summary(watch: Watch) -> Summary:
         return setup.clock.show(t, now)
 
     lines = [say("away")] if memory.modes.away_since else []
-    if watch.people.senses and not today.forgotten:
+    last_sign = LastSign(moment(signs.last), signs.room) if signs.last and not signs.forgotten else None
+    if watch.people.senses and not today.forgotten and not today.struck:
         lines.append(say("first_sign", time=time(today.first_sign)) if today.first_sign else say("no_sign"))
-    if signs.last:
+    if last_sign:
         lines.append(say("last_sign", time=time(signs.last), room=setup.name(signs.room)))
     for id, (seconds, last) in sorted(today.done.items(), key=lambda item: item[1][1]):
         if id in setup.names:
             lines.append(say("did", name=setup.name(id), minutes=-(-seconds // MINUTE), time=time(last)))
     recent = [one for one in memory.occurrences if (one.end or now) > now - DAY]
     lines += [say("alerted", time=time(one.start), alert=one.reason.text) for one in recent] or [say("no_alerts")]
-    return Summary(LastSign(moment(signs.last), signs.room) if signs.last else None, lines)
+    return Summary(last_sign, lines)
 
 
 def _sensor(health: Health, now: float) -> SensorHealth:
     source, vital = health.source, health.vital
     due = (trouble.key for trouble in health.troubles(now) if trouble.due <= now)
-    status = "unavailable" if vital.lost else next(due, "battery_low" if health.battery_is_low else "ok")
+    status = next(due, "battery_low" if health.battery_is_low else "ok")
+    status, heard = ("unavailable" if vital.lost or vital.paused else status), None if vital.paused else vital.heard
     level = health.battery.value if health.battery else None
     battery = level if isinstance(level, float) else None
-    return SensorHealth(source.id, source.title, source.place, status, _when(vital.heard), battery)
+    return SensorHealth(source.id, source.title, source.place, status, _when(heard), battery)
 
 
 def _when(t: float | None) -> datetime | None:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from sensor_bridge.frames import Modality
 
 from ..recording import why_useless
+from ..recording.room_words import KITCHEN
 from .gauges import gauge_for
-from .sensors import CONTACTS, KITCHENS, Source, words_of
+from .sensors import CONTACTS, Source, mentions
 
 _NAMES = {
     "stove": "stove stovetop hob cooker cooktop burner burners oven hotplate induction range "
@@ -53,7 +54,7 @@ def guess_room(source: Source) -> str:
 
 
 def _roles(source: Source) -> Iterator[str]:
-    if source.modality is Modality.THERMAL and KITCHENS & {*source.terms, *words_of(source.room)}:
+    if source.modality is Modality.THERMAL and mentions(f"{source.name} {source.id} {source.room}", KITCHEN):
         yield from ("stove", "fridge")
     elif source.modality is Modality.SOUND:
         yield "tap"

@@ -22,7 +22,6 @@ _SPELLINGS = (
 )
 _CLASS_WORDS = {word: words.split()[0] for words in _SPELLINGS.split(",") for word in words.split()}
 CONTACTS = {"door", "garage_door", "window", "opening"}
-KITCHENS = {"kitchen", "kitchenette", "küche", "kuche", "kueche", "keuken", "cuisine", "cocina", "cucina"}
 _NOT_RESIDENTS = {
     *("car", "vehicle", "bicycle", "cat", "dog", "pet", "bird", "animal"),
     *("outdoor", "outside", "garden", "yard", "porch", "driveway", "doorbell", "mailbox"),
@@ -100,6 +99,10 @@ class Source(Sensor, frozen=True, dict=True):
         unnamed_door = self.role == "fridge" and not measure
         is_contact = measure in CONTACTS or by_hand or unnamed_door
         return Sense.CONTACT if is_contact else None
+
+
+def mentions(text: str, words: str) -> bool:
+    return not set(words.split()).isdisjoint(words_of(text))
 
 
 def words_of(text: str) -> list[str]:

@@ -8,15 +8,14 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from ..recording import WHOLE_HOME, Sensor
+from ..recording.room_words import BATHROOM, BEDROOM, KITCHEN, TOILET
 from .clock import Clock
 from .gauges import QUANTITIES, Heat, Level, gauge_for
-from .sensors import KITCHENS, LIFE, WATCHFUL, Sense, Source, words_of
+from .sensors import LIFE, WATCHFUL, Sense, Source, mentions
 from .settings import Limits, Watched
 
 ACTIVITY = "/"
 """Marks an activity's id among those of sensors, none of which holds a slash."""
-_BEDROOMS = {"bedroom", "schlafzimmer", "slaapkamer", "chambre", "dormitorio"}
-_BATHROOMS = {"bathroom", "bath", "toilet", "wc", "restroom", "shower", "ensuite", "bad", "badezimmer", "badkamer"}
 
 
 class Setup(Struct, frozen=True, dict=True):
@@ -26,7 +25,7 @@ class Setup(Struct, frozen=True, dict=True):
     names: dict[str, str] = {}
     """Of rooms, and of the activities that are being recognised."""
     paused: frozenset[str] = frozenset()
-    """Rooms whose sensors are not being listened to."""
+    """Rooms in which only appliances are watched, and nothing is stored or learned."""
 
     @cached_property
     def clock(self) -> Clock:
@@ -72,7 +71,14 @@ class Setup(Struct, frozen=True, dict=True):
     @cached_property
     def watchful(self) -> set[str]:
         """The rooms that can be seen to be empty."""
-        return {one.place for one in self.sensing(*WATCHFUL)}
+        return {one.place for one in self.sensing(*WATCHFUL) if one.is_entity or not self.is_paused(one)}
+
+    @cached_property
+    def guarding(self) -> set[str]:
+        """The sensors that alerts about appliances rest on. Those that are entities are heard even in a pause."""
+        rooms = {room for one, _ in self.gauged for room in self.around(one.place)}
+        near = {one.id for one in self.sensing(*WATCHFUL, Sense.CONTACT, Sense.EXIT) if one.place in rooms}
+        return {one.id for one, _ in self.gauged} | near | self.robots
 
     @cached_property
     def sees_one_room(self) -> bool:
@@ -92,13 +98,13 @@ class Setup(Struct, frozen=True, dict=True):
         return [source for source in self.needed if source.sense in senses]
 
     def is_bathroom(self, room: str) -> bool:
-        return not _BATHROOMS.isdisjoint(words_of(f"{room} {self.name(room)}"))
+        return mentions(f"{room} {self.name(room)}", f"{BATHROOM} {TOILET}")
 
     def is_bedroom(self, room: str) -> bool:
-        return not _BEDROOMS.isdisjoint(words_of(f"{room} {self.name(room)}"))
+        return mentions(f"{room} {self.name(room)}", BEDROOM)
 
     def is_kitchen(self, room: str) -> bool:
-        return not KITCHENS.isdisjoint(words_of(f"{room} {self.name(room)}"))
+        return mentions(f"{room} {self.name(room)}", KITCHEN)
 
     def name(self, id: str) -> str:
         return self.names.get(id, id)

@@ -8,7 +8,7 @@ from sensor_bridge.errors import InputError
 
 from ..recording import StateValue
 from .alert import ROUTINE_KINDS, Rule, Standing
-from .appliances import Appliance, Use
+from .appliances import Appliance, Use, use_key
 from .clock import HOUR, MINUTE
 from .feed import Reading, channel
 from .gauges import is_on
@@ -37,8 +37,8 @@ class Watch:
         self._appliances: dict[str, list[Appliance]] = defaultdict(list)
         known, memory.uses = memory.uses, {}
         for source, gauge in setup.gauged:
-            key, vital = f"{source.role} {source.id} {source.unit} {gauge.floor}", vitals[source.id]
-            use = memory.uses[key] = Use() if setup.is_paused(source) else known.get(key) or Use()
+            key, vital = use_key(source, gauge), vitals[source.id]
+            use = memory.uses[key] = known.get(key) or Use()
             appliance = Appliance(source, gauge, use, vital, self.people, setup.limits)
             self._appliances[channel(source)].append(appliance)
             if key not in known and channel(source) == source.id and not vital.lost:
@@ -118,6 +118,9 @@ class Watch:
         if self._lively:
             self._wake_lively = t
         if before is None or value in (None, before) or not sense.shows_life(on=on):
+            return False
+        if room in self.setup.paused:
+            self.people.signs.near[room] = t
             return False
         self.routine.note_sign(t, room)
         quiet = t - self.people.signs.last

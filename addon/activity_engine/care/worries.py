@@ -75,7 +75,7 @@ class Worries:
         life, today, left = self._life, self._routine.today, self._people.out_since
         outings = today.outings + ([(left, now)] if left else [])
         for habit, due in self._routine.expected:
-            if today.first(habit.what, habit.part) is not None or habit.what in life.doing:
+            if today.first(habit.what, habit.part) is not None or habit.what in life.doing.keys() | today.struck:
                 continue
             start, earliest, by = (self._clock.at(today.date, at) for at in (habit.part, habit.earliest, habit.by))
             # Whoever is out at the usual time eats out. If they have not been seen at all, other rules tell of that.
@@ -87,7 +87,7 @@ class Worries:
                 # What was already late when another habit raised the alert is the same late day.
                 if today.told[0] != by < today.told[1]:
                     continue
-                values = {"name": self._setup.name(habit.what), "time": self._clock.show(by, by)}
+                values = {"name": self._setup.name(habit.what), "time": self._clock.hands(habit.by)}
                 yield Concern(by, due, "missed", values, self._routine.tomorrow)
 
     def _after_sleep(self, start: float, due: float, limit: float) -> float:

@@ -17,10 +17,11 @@ from ..camera.views import CameraView
 from ..episodes import Status
 from ..home import Home
 from ..privacy import EVERYWHERE, may_sense
+from ..recording import moment
 from .containment import contained
 from .describer import Describer
 from .footage import Footage, load_blur
-from .messages import Message, Snapshot, moment
+from .messages import Message, Snapshot
 
 if TYPE_CHECKING:
     from .engine import Engine

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from ..care import ACTIVITY, DAYS_KEPT, Feed, Reading, Watch, report
-from ..care.forgetting import forget
+from ..care.forgetting import forget, forget_uses, storable
 from ..care.jumps import follow_jump
 from ..features import TICK, History
 from ..home import Home
@@ -45,7 +45,9 @@ class Care:
         """Take on the board's outline and models."""
         setup = setup_of(self._board.outline, self._board.models)
         self.states.arrange(self._board.outline, setup, now)
-        if setup != self.watch.setup:
+        if setup != (before := self.watch.setup):
+            for room in before.paused - setup.paused:
+                forget_uses(self.watch.memory, before, room)
             self.watch = Watch(setup, self.watch.memory)
         self.advance(now)
 
@@ -90,7 +92,8 @@ class Care:
         memory = self.watch.memory
         recent = memory.occurrences[-_OCCURRENCES_KEPT:]
         memory.occurrences = [one for one in memory.occurrences[:-_OCCURRENCES_KEPT] if not one.end] + recent
-        self._saved, encoded = (time.monotonic(), self._essence()), msgspec.json.encode(memory)
+        self._saved = time.monotonic(), self._essence()
+        encoded = msgspec.json.encode(storable(memory, self.watch.setup))
         await asyncio.shield(self._engine.saver.run(lambda home: save_memory(home, encoded)))
 
     async def _follow(self) -> None:
@@ -137,6 +140,7 @@ class Care:
 
     async def _forget(self, room: str, start: float, end: float) -> None:
         self._recalled = ""  # Days that are being recalled may hold the span.
-        forget(self.watch.memory, room, start, end, self.watch.setup.clock)
+        activities = [ACTIVITY + id for id, node in self._board.outline.tree.nodes.items() if node.room == room]
+        forget(self.watch.memory, self.watch.setup, room, start, end, activities)
         self.watch = Watch(self.watch.setup, self.watch.memory)
         await self.commit()

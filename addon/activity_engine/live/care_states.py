@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from ..care import Setup
 from ..features import VISIT_GAP, History
 from ..outline import Outline
-from ..recording import Sensor, StateLog
+from ..privacy import Privacy
+from ..recording import WHOLE_HOME, Sensor, StateLog
 from .gate import Gate
 from .intake import Intake
 
@@ -21,9 +22,10 @@ class CareStates:
         entities = {one.battery: Sensor(one.battery, room=one.room) for one in setup.needed if one.battery}
         entities |= {one.id: one for one in setup.sources if one.is_entity}
         self._intake.expect([], [one for id, one in entities.items() if id in setup.entities], now)
-        # A sensor that is switched off for recognition keeps its alert. A pause stops everything.
+        # A sensor that is switched off for recognition keeps its alert, and a pause leaves those of appliances.
+        paused = {id: one for id, one in entities.items() if outline.privacy.is_paused(one.room or WHOLE_HOME)}
+        privacy = Privacy(unused={id: one for id, one in paused.items() if id not in setup.guarding})
         settings = replace(outline.settings, entities=list(entities.values()))
-        privacy = replace(outline.privacy, unused={})
         self._intake.add_states(self._gate.arrange(copy_with(outline, settings=settings, privacy=privacy)), now)
 
     def add(self, states: Mapping[str, str], now: float) -> None:

@@ -12,7 +12,7 @@ from ..camera import Clip, Shelf
 from ..camera.prompts import Observation, describing
 from ..camera.views import ClipView, State
 from ..language import CapError, ModelError, WithdrawnError
-from .messages import moment
+from ..recording import moment
 
 if TYPE_CHECKING:
     from .engine import Engine

@@ -30,7 +30,7 @@ function openScreen() {
 
 function showFrame() {
   const waiting = home.questions.length + home.clips;
-  const paused = `Paused: ${home.paused.map(roomName).join(", ")}. Nothing is sensed or stored there. `;
+  const paused = `Paused: ${home.paused.map(roomName).join(", ")}. Nothing is stored or learned there. `;
   show(document.getElementById("waiting"), waiting > 0 && String(waiting));
   show(document.getElementById("learning"), home.learning && spinner("Learning"));
   show(

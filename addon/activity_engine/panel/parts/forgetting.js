@@ -62,9 +62,7 @@ function forgetSpan() {
 }
 
 function forgetRoom() {
-  const loss =
-    "Its history, episodes, answers and clips go, and so do its zones and activities with their entities. " +
-    "Alerts lose the habits of the whole home, which take 10 days to learn again.";
+  const loss = "Its history, habits, episodes, answers and clips go, and its zones and activities with their entities.";
   confirmForgetting("Forget a room", field("Room", choice("room", roomChoices())), loss, ({ room }) => ({ room }));
 }
 

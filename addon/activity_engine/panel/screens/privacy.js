@@ -19,7 +19,7 @@ export function privacy(signal) {
     const cards = [
       card(
         "Pause",
-        small("A paused room is not sensed, stored or watched for alerts. Caregivers are told."),
+        small("Nothing is stored or learned in a paused room. Only alerts about appliances go on. Caregivers are told."),
         h("div.rows", [...rooms].map(pauseRow)),
       ),
       card(titleBar("What is stored", download), inventory(storage, camera)),

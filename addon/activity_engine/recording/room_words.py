@@ -1,0 +1,11 @@
+"""The words in a room's name that tell what kind of room it is."""
+
+KITCHEN = "kitchen kitchenette küche kuche kueche cuisine cocina keuken cucina"
+DINING = "dining esszimmer comedor eetkamer"
+LIVING = "living lounge family den wohnzimmer salon woonkamer"
+BEDROOM = "bedroom schlafzimmer chambre dormitorio slaapkamer"
+BATHROOM = "bathroom bath shower ensuite bad badezimmer bain baño badkamer"
+TOILET = "toilet wc loo restroom"
+HALL = "hall hallway entrance entry corridor landing stairs porch flur"
+OFFICE = "office study büro buro arbeitszimmer bureau"
+GARAGE = "garage carport driveway"
