@@ -10,7 +10,9 @@ from sensor_bridge.errors import InputError
 from ..camera import PlanChange
 from ..camera.clips import MOST_CLIPS
 from ..live.engine import Engine
-from .bodies import json_reply, read_json
+from .bodies import MB, json_reply, read_body, read_json
+
+_LARGEST_STILL = 16 * MB
 
 
 class Selection(msgspec.Struct):
@@ -36,7 +38,7 @@ def camera_routes(engine: Engine) -> list[web.RouteDef]:
         return await show(request)
 
     async def add_still(request: web.Request) -> web.Response:
-        await camera.add_still(request.query.get("room", ""), await request.read())
+        await camera.add_still(request.query.get("room", ""), await read_body(request, _LARGEST_STILL))
         return web.Response(status=204)
 
     async def clips(_: web.Request) -> web.Response:
