@@ -162,3 +162,11 @@ def test_a_stack_says_what_each_of_its_sets_says(edge_lists):
     for spans, *recent in zip(sets, *Stack(sets).recent(ticks, np.array([5.0])), strict=True):
         share, begun = spans.share(ticks - 5, ticks), spans.count(ticks) - spans.count(ticks - 5)
         np.testing.assert_equal(recent, [spans.since(ticks), spans.age(ticks), share[None], begun[None]])
+
+
+def test_quiet_is_the_time_since_the_last_sign_of_any_sensor(rig):
+    history = rig.history
+    observer, ticks = Observer(survey(history)["kitchen"], history), np.arange(START - 5, history.end + 20, 3.5)
+    expected = observer.signs().since(ticks)
+    assert 0 < np.count_nonzero(expected) < len(ticks)
+    assert [observer.quiet(tick[None]).item() for tick in ticks] == expected.tolist()

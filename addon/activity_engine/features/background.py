@@ -1,7 +1,5 @@
 """What a sensor sees when nobody is there."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from .signals import TICK, ticks_in
@@ -30,7 +28,7 @@ class Background:
     def resume(self, level: np.ndarray) -> None:
         """Go on from an earlier run's level, so that whoever is in the room now is not taken for part of it."""
         self.level = level.copy()
-        self._quick, self._slow, self._uncovered_for = np.zeros((3, *level.shape), np.float32)
+        self._quick, self._slow, self._uncovered_ticks = np.zeros((3, *level.shape), np.float32)
         self._ticks_seen = 0 if np.isnan(level).all() else round(_DRIFT_SECONDS / TICK)
         self._noise, self._still_for, self._arrived = 0.0, 0.0, False
 
@@ -40,13 +38,13 @@ class Background:
         """Each frame's excess over the background, and the least that counts. Protected cells are not learned."""
         if x.shape[1:] != self.level.shape:
             self.resume(np.full_like(x[0], np.nan))
-        excess, threshold = np.empty_like(x), np.empty(len(x), np.float32)
-        ticks, starts = ticks_in(t)
-        for tick, (start, stop) in zip(ticks.tolist(), pairwise([*starts.tolist(), len(t)]), strict=True):
+        excess, threshold, start = np.empty_like(x), np.empty(len(x), np.float32), 0
+        learned = x if protected is None else np.where(protected, np.nan, x)
+        for tick, stop in ticks_in(t).items():
             if tick > self._tick:
                 self._tick = tick
-                self._learn(x[start] if protected is None else np.where(protected[start], np.nan, x[start]))
-            excess[start:stop], threshold[start:stop] = x[start:stop] - self.level, self._threshold
+                self._learn(learned[start])
+            excess[start:stop], threshold[start:stop], start = x[start:stop] - self.level, self._threshold, stop
         return excess, threshold.reshape(-1, *[1] * (x.ndim - 1))
 
     @property
@@ -54,32 +52,37 @@ class Background:
         return max(self._faintest, _NOISE_WIDTHS * self._noise)
 
     def _learn(self, frame: np.ndarray) -> None:
-        known = ~np.isnan(frame)
-        if not (count := np.count_nonzero(known)):
+        missing = np.isnan(frame)
+        if not (count := frame.size - np.count_nonzero(missing)):
             return
         self._ticks_seen += 1
-        np.copyto(self.level, frame, where=np.isnan(self.level))
+        np.putmask(self.level, np.isnan(self.level), frame)
         if self._ticks_seen == _FIRST_LOOK_TICKS:
-            np.copyto(self.level, self._void, where=np.isnan(self.level))
-        excess = np.where(known, frame - self.level, 0)
+            self.level[np.isnan(self.level)] = self._void
+        excess, known = frame - self.level, ~missing
+        distance = np.abs(excess)
+        excess[missing] = 0
         rate = max(1 / self._ticks_seen, TICK / _DRIFT_SECONDS)
-        self._noise += min(1, 2 * rate) * (float(np.sort(np.abs(excess[known]))[count // 2]) - self._noise)
-        self._watch(excess, known)
+        self._noise += min(1, 2 * rate) * (np.sort(distance, None).item(count // 2) - self._noise)
         threshold = self._threshold
-        self.level += rate * excess * (np.abs(excess) < threshold)
+        self._watch(excess, known, threshold)
+        self.level += rate * excess * (distance < threshold)
         if not self._arrived:
             self.level += TICK / _CREEP_SECONDS * excess * (self._quick > threshold / 3)
-        self._uncovered_for = (self._uncovered_for + TICK * known) * ((excess < -threshold) | ~known)
-        if settled := self._still_for > self._stillness:
+        self._uncovered_ticks += known
+        self._uncovered_ticks *= (excess < -threshold) | missing
+        if self._still_for > self._stillness:
             self._still_for = 0.0
-        np.copyto(self.level, frame, where=known & (settled | (self._uncovered_for > _UNCOVERED_SECONDS)))
+        else:
+            known &= self._uncovered_ticks > _UNCOVERED_SECONDS / TICK
+        np.putmask(self.level, known, frame)
 
-    def _watch(self, excess: np.ndarray, known: np.ndarray) -> None:
+    def _watch(self, excess: np.ndarray, known: np.ndarray, threshold: float) -> None:
         """Notes arrivals and movement. Either takes two cells, as one may flicker."""
-        threshold = self._threshold
-        jumped = np.count_nonzero(excess - self._quick > _SUDDEN * threshold) > 1
-        self._arrived = bool(jumped or (self._arrived and (excess > threshold).any()))
-        self._quick += 0.1 * (excess - self._quick) * known
+        rise = excess - self._quick
+        jumped = np.count_nonzero(rise > _SUDDEN * threshold) > 1
+        self._arrived = bool(jumped or (self._arrived and np.count_nonzero(excess > threshold)))
+        self._quick += 0.1 * rise * known
         self._slow += 0.02 * (self._quick - self._slow)
         moved = np.count_nonzero(np.abs(self._quick - self._slow) > threshold) > 1
         self._still_for = 0.0 if moved else self._still_for + TICK

@@ -1,18 +1,19 @@
 """A room as its sensors show it. Live or in replay, what is said of a tick rests only on what came before."""
 
-from collections.abc import Iterator
-from functools import lru_cache, reduce
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate, chain
 
 import numpy as np
 
 from sensor_bridge.frames import Modality
 
-from .arrays import steps
 from .daytime import day_angle
 from .entities import Entities
 from .history import History
 from .layout import Layout
-from .signals import TICK, Signals
+from .sightings import Sightings
+from .signals import Signals
 from .spans import Spans, Stack
 from .tracks import GRACE, Track, log_age
 from .windows import WINDOW, latest_rows, window_features, window_width
@@ -26,11 +27,8 @@ ENTITIES, CONTEXT, ELSEWHERE = "/entities", "/context", "/elsewhere"  # No senso
 Blocks = dict[str, np.ndarray]
 """Features by source, a row per tick. A row that starts with NaN is missing."""
 
-_Sensors = tuple[tuple[Modality, Signals], ...]
-
 _FAST_WINDOWS = np.array([WINDOW, 30.0])
 _SLOW_WINDOWS = np.array([30.0, 120.0, 600.0])
-_SEE_STILL_PEOPLE = {Modality.THERMAL, Modality.LIDAR, Modality.DEPTH, Modality.POSE}
 
 
 class Observer:
@@ -40,7 +38,8 @@ class Observer:
         self._others = {room: Entities(profiles, history) for room, profiles in layout.elsewhere.items()}
         self._onsets = lru_cache(1)(lambda *rooms: Spans.union(room.onsets for room in rooms))
         self._stack = lru_cache(1)(lambda *rooms: Stack([room.signs(0.0) for room in rooms]))
-        self._signs = lru_cache(2)(_signs)
+        self._sightings = lru_cache(1)(Sightings)
+        self._signs = lru_cache(2)(lambda entities, seen, gap: Spans.union([entities.signs(0.0), *seen], gap))
 
     @property
     def tracks(self) -> list[Track]:
@@ -58,7 +57,12 @@ class Observer:
     def signs(self, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in the room. Bridging pauses of up to `gap` looks ahead."""
         own = self._own_signals()
-        return self._signs(self._entities, own, gap) if own else self._entities.signs(gap)
+        return self._signs(self._entities, self._sightings(own), gap) if own else self._entities.signs(gap)
+
+    def quiet(self, ticks: np.ndarray) -> np.ndarray:
+        """Seconds since the last of the `signs`."""
+        signs = chain(self._sightings(self._own_signals()), [self._entities.signs(0.0)])
+        return _least(one.since(ticks) for one in signs)
 
     def changes(self) -> Spans:
         """The instants at which an entity came into use, or went out of it."""
@@ -72,7 +76,7 @@ class Observer:
         """Seconds for which none of the sensors that could show someone here has been in touch."""
         lost = self._entities.watching.since(ticks)
         ages = (latest_rows(signals, ticks)[1] for _, signals in self._own_signals())
-        return reduce(np.minimum, ages, np.where(lost > 0, lost + GRACE, 0))
+        return _least(chain(ages, [np.where(lost > 0, lost + GRACE, 0)]))
 
     def features(self, ticks: np.ndarray) -> Blocks:
         blocks = {id: self._signal_features(id, ticks) for id in self.layout.signals}
@@ -93,7 +97,7 @@ class Observer:
         self._others[room] = self._others[room].current()
         return self._others[room]
 
-    def _own_signals(self) -> _Sensors:
+    def _own_signals(self) -> tuple[tuple[Modality, Signals], ...]:
         modalities = self.layout.modalities
         return tuple((modalities[id], signals) for id in modalities if (signals := self.history.signals.get(id)))
 
@@ -113,7 +117,7 @@ class Observer:
     def _context(self, ticks: np.ndarray) -> np.ndarray:
         """The time of day, and whether someone has turned up elsewhere since the last sign here."""
         day, elsewhere = self.day_angle(ticks), self.onsets_elsewhere
-        quiet = self.signs().since(ticks).clip(max=MEMORY)
+        quiet = self.quiet(ticks).clip(max=MEMORY)
         delay = elsewhere.until(ticks - quiet)
         left = np.where(delay < quiet, np.exp(-delay / 60), 0)
         away = log_age(elsewhere.since(ticks))
@@ -126,20 +130,9 @@ class Observer:
         return np.stack(columns, axis=1, dtype=np.float32).reshape(len(columns) * len(quiet), len(ticks)).T
 
 
-def _signs(entities: Entities, sensors: _Sensors, gap: float) -> Spans:
-    return Spans.union([entities.signs(0.0), *_sightings(sensors)], gap)
-
-
-def _sightings(sensors: _Sensors) -> Iterator[Spans]:
-    for modality, signals in sensors:
-        t = signals.t
-        rows = signals.present.nonzero()[0]
-        # One tick on its own is more often noise than a person, unless it is all that the sensor sent.
-        rows = rows[(steps(t[rows], -np.inf) <= WINDOW) | (steps(t, -np.inf)[rows] > WINDOW)]
-        if modality is Modality.IMU:
-            # A watch moves in other rooms too, so it is believed only when nothing here can see better.
-            ages = [latest_rows(other, t[rows])[1] for kind, other in sensors if kind in _SEE_STILL_PEOPLE]
-            rows = rows[reduce(np.minimum, ages, np.full(len(rows), np.inf)) > GRACE]
-        # A sensor that saw someone is believed until it reports again, or goes missing.
-        until = np.minimum(np.concatenate([t[1:] - TICK, [np.inf]]), t + WINDOW)
-        yield Spans(t[rows], until[rows])
+def _least(seconds: Iterable[np.ndarray]) -> np.ndarray:
+    """Nothing is less than zero, so the first sensor often settles it, and the others are never read."""
+    for least in accumulate(seconds, np.minimum):
+        if not np.count_nonzero(least):
+            break
+    return np.asarray(least)

@@ -9,7 +9,8 @@ RHYTHM_SPAN = _SAMPLES / _RATE
 RHYTHM_NAMES = [*_BANDS, "tempo", "irregularity"]
 
 _OFFSETS = np.arange(-_SAMPLES, 1) / _RATE
-_TAPER = np.hanning(_SAMPLES + 2)[1:-1] / _SAMPLES
+_TAPERED = np.fft.rfft(np.diag(np.hanning(_SAMPLES + 2)[1:-1] / _SAMPLES))[:, 1:]
+_WAVES = np.hstack([_TAPERED.real, _TAPERED.imag])  # At this size, a product is quicker than a transform.
 _HERTZ = np.fft.rfftfreq(_SAMPLES, 1 / _RATE)[1:]
 _LOG_HERTZ = np.log(_HERTZ)
 _BAND_STARTS = np.searchsorted(_HERTZ, list(_BANDS.values()))
@@ -21,11 +22,12 @@ def rhythms(t: np.ndarray, paths: np.ndarray, firsts: np.ndarray, ticks: np.ndar
     Power is summed over a motion's axes, so it does not depend on how the sensor is turned.
     """
     samples, known = _resample(t, paths.T, ticks[:, None] + _OFFSETS)
-    level = (samples * known).sum(axis=-1, keepdims=True) / known.sum(axis=-1, keepdims=True)
-    power = np.add.reduceat(np.abs(np.fft.rfft((samples - level) * known * _TAPER)[..., 1:]) ** 2, firsts) + 1e-7
+    level = (np.vecdot(samples, known) / known.sum(axis=-1))[..., None]
+    parts = np.add.reduceat(((samples - level) * known @ _WAVES) ** 2, firsts)
+    power = parts[..., : len(_HERTZ)] + parts[..., len(_HERTZ) :] + 1e-7
     share = power / power.sum(axis=-1, keepdims=True)
     bands = np.log(np.add.reduceat(power, _BAND_STARTS, axis=-1))
-    tempo, irregularity = share @ _LOG_HERTZ, -(share * np.log(share)).sum(axis=-1)
+    tempo, irregularity = share @ _LOG_HERTZ, -np.vecdot(share, np.log(share))
     return np.concatenate([bands, tempo[..., None], irregularity[..., None]], axis=-1)
 
 
@@ -39,4 +41,4 @@ def _resample(t: np.ndarray, axes: np.ndarray, edges: np.ndarray) -> tuple[np.nd
     age = edges - t[row]
     seen = valid.take(row, axis=1) & ((row >= 0) & (age < 1))
     reached = area.take(row, axis=1) + held.take(row, axis=1) * age
-    return (reached[..., 1:] - reached[..., :-1]) * _RATE, seen[..., 1:] & seen[..., :-1]
+    return (reached[..., 1:] - reached[..., :-1]) * _RATE, (seen[..., 1:] & seen[..., :-1]).astype(float)

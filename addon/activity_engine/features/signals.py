@@ -14,11 +14,9 @@ from .arrays import steps
 PRESENT = "present"
 
 
-def ticks_in(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ends of the ticks that these rising times fall in, and the index of the first in each."""
-    ticks = np.ceil(t / TICK) * TICK
-    firsts = steps(ticks, -np.inf).nonzero()[0]
-    return ticks[firsts], firsts
+def ticks_in(t: np.ndarray) -> dict[float, int]:
+    """The ends of the ticks that these rising times fall in, and how many times there are up to each."""
+    return {tick: count for count, tick in enumerate((np.ceil(t / TICK) * TICK).tolist(), 1)}
 
 
 class Signals(msgspec.Struct, eq=False, dict=True):
@@ -42,6 +40,13 @@ class Signals(msgspec.Struct, eq=False, dict=True):
         order = t.argsort(kind="stable")
         order = order[steps(t[order][::-1], np.inf)[::-1] < 0]
         return cls(t[order], names, np.concatenate([part.columns(names) for part in parts]).take(order, axis=0))
+
+    def renewed(self, part: Self) -> Self:
+        """With the part in place of whatever there was for its time."""
+        first, stop = self.t.searchsorted([part.t[0], part.t[-1] + TICK / 2]).tolist()
+        pairs = (self.t, part.t), (self.columns(part.names), part.values)
+        t, values = (np.concatenate([old[:first], new, old[stop:]]) for old, new in pairs)
+        return type(self)(t, part.names, values)
 
     @cached_property
     def present(self) -> np.ndarray:

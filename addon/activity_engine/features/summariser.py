@@ -26,26 +26,25 @@ class Summariser:
         self._t, self._recent = np.empty(0), np.empty(0)
         self._columns: _Columns | None = None
 
+    @np.errstate(all="ignore")  # Missing values are NaN throughout, and so is anything divided by "nobody there".
     def add(self, frames: Frames) -> Signals | None:
         """Signals for the ticks that these frames touch. The last tick is given again if more frames join it.
 
         A frame that comes again or out of order, or that has nothing but missing values, is no frame.
         """
-        fresh = frames.t > np.maximum.accumulate(np.concatenate([[self._t.max(initial=-np.inf)], frames.t[:-1]]))
+        t, x = np.concatenate([self._t, frames.t]), frames.x.astype(np.float32)
+        finite = np.isfinite(x)
+        fresh = frames.t > np.maximum.accumulate(np.concatenate([[-np.inf], t]))[len(self._t) : -1]
         if frames.n is None:
-            fresh &= np.isfinite(frames.x).any(axis=tuple(range(1, frames.x.ndim)))
-        if not fresh.any():
+            fresh &= finite.any(axis=tuple(range(1, x.ndim)))
+        if not (count := np.count_nonzero(fresh)):
             return None
-        frames = frames if fresh.all() else frames[fresh]
-        # Missing values are NaN throughout, and so is anything divided by "nobody there".
-        with np.errstate(all="ignore"):
-            x = frames.x.astype(np.float32)
-            x[np.isinf(x)] = np.nan
-            values = self._reader.read(frames, x)
-            self._columns = self._columns or _Columns(self._reader, list(values))
-            t = np.concatenate([self._t, frames.t])
-            table = np.concatenate([self._recent.reshape(-1, len(values)), np.array(list(values.values()), float).T])
-            signals = self._columns.summarise(t, table, ticks_in(frames.t)[0])
+        if count < len(frames):
+            return self.add(frames[fresh])
+        values = self._reader.read(frames, np.where(finite, x, np.nan))
+        self._columns = self._columns or _Columns(self._reader, list(values))
+        table = np.concatenate([self._recent.reshape(-1, len(values)), np.array(list(values.values()), float).T])
+        signals = self._columns.summarise(t, table, np.array(list(ticks_in(frames.t))))
         keep = max(int(t.searchsorted(t[-1] - RHYTHM_SPAN - TICK)) - 1, 0)
         self._t, self._recent = t[keep:], table[keep:]
         return signals
@@ -77,20 +76,22 @@ class _Columns:
         self._order = np.array([as_made.index(name) for name in self._names])
 
     def summarise(self, t: np.ndarray, table: np.ndarray, ticks: np.ndarray) -> Signals:
+        starts = t.searchsorted(ticks - TICK, "right")
+        first = max(starts.item(0) - 1, 0)  # Only rhythms look further back than the frame before.
+        parts = self._averages(t[first:], table[first:], starts - first)
+        if len(self._rhythms.axes):
+            parts.extend(rhythms(t, table.take(self._rhythms.axes, axis=1), self._rhythms.firsts, ticks))
+        values = np.concatenate(parts, axis=1).take(self._order, axis=1)
+        return Signals(ticks, self._names, values.clip(-_LARGEST, _LARGEST).astype(np.float16))
+
+    def _averages(self, t: np.ndarray, table: np.ndarray, starts: np.ndarray) -> list[np.ndarray]:
+        """For each tick, the means of values and paces, and the sways."""
         axes, firsts = self._motions
         step, paths = steps(t, -np.inf)[:, None], table.take(axes, axis=1)
         step = np.where(step < _LONGEST_STEP, np.maximum(step, _SHORTEST_STEP), np.nan)
         paces = np.log1p(np.sqrt(np.add.reduceat(steps(paths, np.nan) ** 2, firsts, axis=1)) / step)
-        means = _means(np.concatenate([table, paces, paths**2], axis=1), t.searchsorted(ticks - TICK, "right"))
+        table = np.concatenate([table, paces, paths**2], axis=1)
+        known = np.isfinite(table)
+        means = np.add.reduceat(np.where(known, table, 0), starts) / np.add.reduceat(known.astype(float), starts)
         variances = np.add.reduceat(means[:, -len(axes) :] - means.take(axes, axis=1) ** 2, firsts, axis=1)
-        parts = [means[:, : -len(axes)], np.log(np.sqrt(np.maximum(variances, 0)) + 0.01)]
-        if len(self._rhythms.axes):
-            parts.extend(rhythms(t, table[:, self._rhythms.axes], self._rhythms.firsts, ticks))
-        values = np.concatenate(parts, axis=1).take(self._order, axis=1)
-        return Signals(ticks, self._names, values.clip(-_LARGEST, _LARGEST).astype(np.float16))
-
-
-def _means(table: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    known = np.isfinite(table)
-    totals = np.add.reduceat(np.where(known, table, 0), starts)
-    return np.asarray(totals / np.add.reduceat(known, starts, dtype=int))
+        return [means[:, : -len(axes)], np.log(np.sqrt(np.maximum(variances, 0)) + 0.01)]

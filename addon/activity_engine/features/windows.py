@@ -5,8 +5,9 @@ import numpy as np
 from .signals import TICK, Signals
 
 WINDOW = 5.0
-_BRIEF, _LONG = 1.5, 15.0
-_BATCH = 1024
+_LENGTHS = np.array([[WINDOW], [1.5], [15.0]])
+_BACK, _ROWS = np.arange(round(_LENGTHS.max() / TICK)), round(WINDOW / TICK)
+_BATCH = 256
 
 
 def latest_rows(signals: Signals, ticks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -34,22 +35,13 @@ def window_width(names: list[str]) -> int:
 
 @np.errstate(invalid="ignore")
 def _statistics(t: np.ndarray, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    earlier = rows - np.arange(round(_LONG / TICK))[:, None]
-    age = np.where(earlier >= 0, t[rows] - t.take(earlier, mode="clip"), np.inf)[..., None]
+    earlier = rows[:, None] - _BACK
+    age = np.where(earlier >= 0, t[rows, None] - t.take(earlier, mode="clip"), np.inf)
     past = values.take(earlier, axis=0, mode="clip").astype(np.float32)
-    known = ~np.isnan(past)
-
-    def last(seconds: float) -> tuple[np.ndarray, np.ndarray]:
-        count = round(seconds / TICK)
-        return past[:count], known[:count] & (age[:count] < seconds)
-
-    window, counted = last(WINDOW)
-    mean = _mean(window, counted)
-    spread = np.sqrt(_mean((window - mean) ** 2, counted))
-    window = np.where(counted, window, np.nan)
-    extremes = np.fmin.reduce(window), np.fmax.reduce(window)
-    return np.concatenate([mean, spread, *extremes, _mean(*last(_BRIEF)), _mean(*last(_LONG)), past[0]], axis=1)
-
-
-def _mean(past: np.ndarray, counted: np.ndarray) -> np.ndarray:
-    return np.asarray(np.where(counted, past, 0).sum(axis=0) / counted.sum(axis=0, dtype=np.float32))
+    missing, within = np.isnan(past), (age[:, None] < _LENGTHS).astype(np.float32)
+    counts = within @ ~missing
+    mean, brief, long = (within @ np.where(missing, 0, past) / counts).swapaxes(0, 1)
+    window = np.where(age[:, :_ROWS, None] < WINDOW, past[:, :_ROWS], np.nan)
+    spread = np.sqrt(np.fmax((window - mean[:, None]) ** 2, 0).sum(axis=1) / counts[:, 0])
+    extremes = np.fmin.reduce(window, axis=1), np.fmax.reduce(window, axis=1)
+    return np.concatenate([mean, spread, *extremes, brief, long, past[:, 0]], axis=1)

@@ -11,7 +11,7 @@ import numpy as np
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
 
-from ..features import GRACE, LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Signals, Summariser, occupied_time
+from ..features import GRACE, LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Summariser, occupied_time
 from ..recording import (
     EsphomeRadar,
     Sensor,
@@ -170,7 +170,7 @@ class Intake:
         for _, alike in groupby(batches, lambda frames: frames.x.shape[1:]):
             if new := self._summarisers[id].add(Frames.join(list(alike))):
                 old = self.history.signals.get(id)
-                self.history.signals[id] = Signals.join([old, new]) if old else new
+                self.history.signals[id] = old.renewed(new) if old else new
                 self._unsaved_from.setdefault(id, float(new.t[0]))
 
     def _log(self, entity: str, state: str, now: float) -> None:

@@ -10,7 +10,7 @@ from ..care import CareView
 from ..episodes import Episode, Reason, Status
 from ..features.sounds import KEYS
 from ..recogniser import Reliability
-from ..recording import moment as moment
+from ..recording import moment
 from ..tree import Kind, Tree
 from .room import LiveRoom
 

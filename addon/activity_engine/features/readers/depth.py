@@ -8,7 +8,7 @@ from sensor_bridge.frames import Frames
 
 from ..background import Background
 from .base import Change, Reader, Values
-from .shapes import grid_outline, regions
+from .shapes import cell_mean, grid_outlines, log_regions
 
 _FARTHEST = 10.0
 _CELLS = (1, 2)
@@ -28,33 +28,30 @@ class DepthReader(Reader):
         depth = np.where(x > 0, x, np.nan)
         nearer, threshold = self.background.subtract(frames.t, -depth)
         body = nearer > threshold
-        cells = body.sum(axis=_CELLS)
-        distance = np.where(body, depth, 0).sum(axis=_CELLS) / cells
+        cells, surface = body.sum(axis=_CELLS), np.where(body, depth, np.nan)
+        distance = np.fmax(surface, 0).sum(axis=_CELLS) / cells
         # Movement needs no background, so it also shows someone who was there from the first frame.
-        change = self._change(depth).clip(max=1)
-        shape = grid_outline(body.astype(np.float32))
+        change = np.minimum(self._change(depth), 1)
+        ahead = _ahead_of_trunk(surface, cells)
+        shape, reach, moving = grid_outlines(body, ahead**2, change**2)
         return {
             **shape,
-            **_reach(np.where(body, depth, np.nan), cells, shape),
-            **{f"moving_{name}": value for name, value in grid_outline(change**2).items()},
-            **{f"motion_{name}": np.log(value + 0.01) for name, value in regions(change).items()},
+            "reach": ahead.max(axis=_CELLS),
+            **{f"reach_{axis}": reach[axis] - shape[axis] for axis in ("x", "y")},
+            **{f"reach_{extent}": reach[extent] for extent in ("width", "height")},
+            **{f"moving_{name}": value for name, value in moving.items()},
+            **{f"motion_{name}": value for name, value in log_regions(change).items()},
             "present": cells >= max(2, x[0].size // 100),
             "area": np.sqrt(cells / x[0].size),
             "distance": distance,
             "nearest": np.fmin.reduce(depth, axis=_CELLS),
-            "relief": np.sqrt(np.where(body, (depth - distance[:, None, None]) ** 2, 0).sum(axis=_CELLS) / cells),
-            "change": np.log(change.mean(axis=_CELLS) + 1e-3),
+            "relief": np.sqrt(np.fmax((surface - distance[:, None, None]) ** 2, 0).sum(axis=_CELLS) / cells),
+            "change": np.log(cell_mean(change) + 1e-3),
         }
 
 
-def _reach(depth: np.ndarray, cells: np.ndarray, shape: Values) -> Values:
-    """What stands out from the trunk towards the sensor, such as arms at work, and where it is on the body."""
+def _ahead_of_trunk(surface: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """What stands out from the body towards the sensor, such as arms at work."""
     # The median, as cells at a body's edge are mixed with what lies behind.
-    trunk = np.sort(depth.reshape(len(depth), -1))[np.arange(len(depth)), cells // 2]
-    ahead = np.fmax(trunk[:, None, None] - depth, 0)
-    part = grid_outline(ahead**2)
-    return {
-        "reach": ahead.max(axis=_CELLS),
-        **{f"reach_{axis}": part[axis] - shape[axis] for axis in ("x", "y")},
-        **{f"reach_{extent}": part[extent] for extent in ("width", "height")},
-    }
+    trunk = np.sort(surface.reshape(len(surface), -1))[np.arange(len(surface)), cells // 2]
+    return np.asarray(np.fmax(trunk[:, None, None] - surface, 0))

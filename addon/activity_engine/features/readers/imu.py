@@ -26,10 +26,10 @@ class ImuReader(Reader):
     def read(self, frames: Frames, x: np.ndarray) -> Values:
         axes = np.full((len(x), 9), np.nan, np.float32)
         axes[:, : x.shape[1]] = x
-        force, turning, field = np.linalg.norm(axes.reshape(-1, 3, 3), axis=2).T
+        force, turning, field = _length(axes.reshape(-1, 3, 3)).T
         return {
             **dict(zip(("ax", "ay", "az", "gx", "gy", "gz"), axes.T, strict=False)),
-            "present": np.linalg.norm(self._change(axes[:, :3]), axis=1) > _TREMOR,
+            "present": _length(self._change(axes[:, :3])) > _TREMOR,
             "force": force,
             "turning": np.log(turning + 0.01),
             "field": np.log1p(field),
@@ -37,3 +37,7 @@ class ImuReader(Reader):
             "x_tilt": np.abs(axes[:, 0]) / force,
             "y_tilt": np.abs(axes[:, 1]) / force,
         }
+
+
+def _length(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(np.sqrt((vectors * vectors).sum(axis=-1)))

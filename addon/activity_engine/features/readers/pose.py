@@ -26,22 +26,22 @@ class PoseReader(Reader):
         # As complex numbers, joints subtract to limbs, and limbs divide to angles.
         joints = np.where(x[..., 2] > _LEAST_CONFIDENCE, x[..., 0] + 1j * x[..., 1], complex(np.nan, np.nan))
         neck, pelvis = _middle(joints[:, _SHOULDERS]), _middle(joints[:, _HIPS])
-        shoulder_width = np.abs(np.diff(joints[:, _SHOULDERS])[:, 0])
-        size = np.fmax(np.abs(pelvis - neck), shoulder_width).clip(0.01)
+        shoulder_width = _apart(joints[:, _SHOULDERS])
+        size = np.maximum(np.fmax(np.abs(pelvis - neck), shoulder_width), 0.01)
         body = (joints - neck[:, None]) / size[:, None]
-        wrists = body[:, _WRISTS]
+        wrists, visible = body[:, _WRISTS], (~np.isnan(joints)).sum(axis=1)
         values = {
-            "present": (~np.isnan(joints)).sum(axis=1) >= 4,
-            "visible": (~np.isnan(joints)).mean(axis=1),
+            "present": visible >= 4,
+            "visible": visible / joints.shape[1],
             "x": neck.real,
             "y": neck.imag,
             "size": np.log(size),
             "facing": shoulder_width / size,
             "lean": np.angle((pelvis - neck) / 1j),
-            "hands_apart": np.abs(wrists[:, 0] - wrists[:, 1]),
-            "hand_to_face": np.fmin.reduce(np.abs(wrists - body[:, [_NOSE]]), axis=1),
+            "hands_apart": _apart(wrists),
+            "hand_to_face": np.fmin.reduce(np.abs(wrists - body[:, _NOSE, None]), axis=1),
             "knee_bend": _middle(_bend(body[:, _HIPS], body[:, _KNEES], body[:, _ANKLES])),
-            "stance": np.abs(np.diff(body[:, _ANKLES])[:, 0]),
+            "stance": _apart(body[:, _ANKLES]),
             "thigh_drop": _middle(body[:, _KNEES] - body[:, _HIPS]).imag,
         }
         parts = {"head": body[:, _NOSE], "feet": _middle(body[:, _ANKLES])}
@@ -61,7 +61,11 @@ class PoseReader(Reader):
 
 def _middle(pair: np.ndarray) -> np.ndarray:
     """The mean of left and right, or whichever is visible."""
-    return np.asarray(np.nansum(pair, axis=1) / (~np.isnan(pair)).sum(axis=1))
+    return np.asarray(np.where(np.isnan(pair), pair[:, ::-1], pair).sum(axis=1) / 2)
+
+
+def _apart(pair: np.ndarray) -> np.ndarray:
+    return np.asarray(np.abs(pair[:, 0] - pair[:, 1]))
 
 
 def _bend(root: np.ndarray, joint: np.ndarray, tip: np.ndarray) -> np.ndarray:

@@ -7,49 +7,56 @@ import numpy as np
 
 from .base import Values
 
-
-def centre(weights: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """That of each frame's weighted points."""
-    total = weights.sum(axis=1)
-    return (weights * x).sum(axis=1) / total, (weights * y).sum(axis=1) / total
+_REGIONS = 4
+_REGION_NAMES = [f"{row}_{column}" for row, column in product(range(_REGIONS), repeat=2)]
 
 
-def outline(weights: np.ndarray, x: np.ndarray, y: np.ndarray) -> Values:
+def powers(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """A row for each point. Weighted sums of these are the moments that make an outline."""
+    x, y = x.astype(float).ravel(), y.astype(float).ravel()
+    return np.column_stack([np.ones(len(x)), x, y, x * x, y * y, x * y])
+
+
+def outline(moments: np.ndarray) -> Values:
     """The centre and the axes of each frame's weighted points."""
-    total = weights.sum(axis=1)
-    centre_x, centre_y = centre(weights, x, y)
-    x, y = x - centre_x[:, None], y - centre_y[:, None]
-    xx, yy, xy = ((weights * moment).sum(axis=1) / total for moment in (x * x, y * y, x * y))
-    lopsided = np.hypot(xx - yy, 2 * xy)
+    _, x, y, xx, yy, xy = moments.T / moments.T[0]
+    xx, yy, xy = np.maximum(xx - x * x, 0), np.maximum(yy - y * y, 0), xy - x * y
+    extent, lopsided = xx + yy, np.hypot(xx - yy, xy + xy)
     return {
-        "x": centre_x,
-        "y": centre_y,
+        "x": x,
+        "y": y,
         "width": np.sqrt(xx),
         "height": np.sqrt(yy),
-        "long_axis": np.sqrt((xx + yy + lopsided) / 2),
-        "short_axis": np.sqrt(np.maximum(xx + yy - lopsided, 0) / 2),
-        "elongation": lopsided / (xx + yy + 1e-4),
+        "long_axis": np.sqrt((extent + lopsided) / 2),
+        "short_axis": np.sqrt(np.maximum(extent - lopsided, 0) / 2),
+        "elongation": lopsided / (extent + 1e-4),
     }
 
 
+def grid_outlines(*blobs: np.ndarray) -> list[Values]:
+    """Of weights in grids of any one size, in shares of the field of view."""
+    frames, rows, columns = blobs[0].shape
+    shapes = outline(np.concatenate(blobs, dtype=float).reshape(-1, rows * columns) @ _grid_powers(rows, columns))
+    firsts = range(0, len(blobs) * frames, frames)
+    return [{name: value[first : first + frames] for name, value in shapes.items()} for first in firsts]
+
+
 @lru_cache(16)
-def grid_points(rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    """The x and y of a grid's cells, in shares of the field of view."""
-    y, x = (np.indices((rows, columns), np.float32).reshape(2, -1) + 0.5) / np.c_[[rows, columns]]
-    return x, y
+def _grid_powers(rows: int, columns: int) -> np.ndarray:
+    y, x = np.indices((rows, columns)) + 0.5
+    return powers(x / columns, y / rows)
 
 
-def grid_outline(weights: np.ndarray) -> Values:
-    """The outline of a blob in a grid of any size."""
-    return outline(weights.reshape(len(weights), -1), *grid_points(*weights.shape[1:]))
+def cell_mean(grids: np.ndarray) -> np.ndarray:
+    return np.asarray(grids.sum(axis=(1, 2)) / grids[0].size)
 
 
-def regions(grids: np.ndarray, across: int = 4) -> Values:
-    """The mean of each region of a coarse map, named by its row and column."""
+def log_regions(grids: np.ndarray) -> Values:
+    """The mean of each region of a coarse map, on a logarithmic scale, named by its row and column."""
     for axis in (1, 2):
-        firsts = np.arange(across) * grids.shape[axis] // across
-        grids = np.add.reduceat(grids, firsts, axis=axis) * min(1, across / grids.shape[axis])
-    return {f"{row}_{column}": grids[:, row, column] for row, column in product(range(across), repeat=2)}
+        firsts = [region * grids.shape[axis] // _REGIONS for region in range(_REGIONS)]
+        grids = np.add.reduceat(grids, firsts, axis=axis) * min(1, _REGIONS / grids.shape[axis])
+    return dict(zip(_REGION_NAMES, np.log(grids + 0.01).reshape(len(grids), -1).T, strict=True))
 
 
 def blur(grids: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from sensor_bridge.frames import Frames
 from ..arrays import filled
 from ..background import Background
 from .base import Change, Reader, Values
-from .shapes import blur, centre, grid_outline, grid_points
+from .shapes import blur, cell_mean, grid_outlines
 
 _HOT = 42.0  # °C: hotter than skin.
 _COLD = -4.0  # °C from the room's temperature.
@@ -33,38 +33,39 @@ class ThermalReader(Reader):
         complete = filled(relative)
         smooth = np.where(np.isnan(x), np.nan, blur(complete))
         hot, cold = x > _HOT, relative < _COLD
-        near_hot = blur(self._hot_or_cooling(hot, relative < _COOLED)) > 0
+        near_hot = self._near_hot_or_cooling(hot, relative < _COOLED)
         excess, threshold = self.background.subtract(frames.t, smooth, protected=near_hot)
         # A background that took in an open fridge would make a person of its closed door.
         warm = np.where(near_hot | ~(smooth > 0), 0, np.fmax(np.minimum(excess, smooth + threshold / 2), 0))
         peak = warm.max(axis=_CELLS, keepdims=True)
         body = np.maximum(warm - np.maximum(threshold, peak / 3), 0)
-        values = grid_outline(body)
+        values, hot_spot, cold_spot = grid_outlines(body, hot, cold)
         change, edges = self._change(smooth), (warm[:, 1:] - warm[:, :-1], warm[..., 1:] - warm[..., :-1])
         values |= {
             "present": (peak > 1.5 * threshold).ravel(),
             "peak": np.log(peak.ravel() + 0.1),
-            "warmth": np.log(body.mean(axis=_CELLS) + 1e-3),
-            "area": np.sqrt((warm > threshold).mean(axis=_CELLS)),
-            "core_area": np.sqrt((warm > np.maximum(threshold, peak / 2)).mean(axis=_CELLS)),
-            "contrast": np.log(complete.std(axis=_CELLS) + 0.01),
+            "warmth": np.log(cell_mean(body) + 1e-3),
+            "area": np.sqrt(cell_mean(warm > threshold)),
+            "core_area": np.sqrt(cell_mean(warm > np.maximum(threshold, peak / 2))),
+            "contrast": np.log(np.sqrt(cell_mean((complete - cell_mean(complete)[:, None, None]) ** 2)) + 0.01),
             "gradient": np.log(sum(np.abs(edge).sum(axis=_CELLS) for edge in edges) / x[0].size + 0.01),
-            "change": np.log(change.mean(axis=_CELLS) + 0.01),
+            "change": np.log(cell_mean(change) + 0.01),
             "body_change": np.log((change * body).sum(axis=_CELLS) / body.sum(axis=_CELLS) + 0.01),
             "hottest": np.log1p(np.fmax.reduce(relative, axis=_CELLS)),
             "coldest": np.log1p(-np.fmin.reduce(relative, axis=_CELLS)),
         }
-        for name, cells in (("hot", hot), ("cold", cold)):
-            spot_x, spot_y = centre(cells.reshape(len(x), -1).astype(np.float32), *grid_points(*x.shape[1:]))
-            values[f"{name}_area"] = np.sqrt(cells.mean(axis=_CELLS))
-            values[f"{name}_distance"] = np.hypot(spot_x - values["x"], spot_y - values["y"])
+        for name, cells, spot in (("hot", hot, hot_spot), ("cold", cold, cold_spot)):
+            values[f"{name}_area"] = np.sqrt(cell_mean(cells))
+            values[f"{name}_distance"] = np.hypot(spot["x"] - values["x"], spot["y"] - values["y"])
         return values
 
-    def _hot_or_cooling(self, hot: np.ndarray, cooled: np.ndarray) -> np.ndarray:
+    def _near_hot_or_cooling(self, hot: np.ndarray, cooled: np.ndarray) -> np.ndarray:
         """A hob passes through the temperature of skin as it cools, and is no person then either."""
         before = self._cooling if self._cooling.shape == hot.shape[1:] else 0
+        if not np.count_nonzero(hot | (before > 0)):
+            return hot
         frame = np.arange(2, len(hot) + 2)[:, None, None]
         last_hot, last_cooled = (np.maximum.accumulate(frame * cells) for cells in (hot, cooled))
         cooling = (np.maximum(last_hot, before) > last_cooled).astype(np.float32)
         self._cooling = cooling[-1]
-        return np.asarray(cooling)
+        return np.asarray(blur(cooling) > 0)
