@@ -23,7 +23,7 @@ from activity_engine.recording import Sensor
 from sensor_bridge.simulator import simulate
 from tests.engine.made_up import DAY, HOUR, START
 
-STEP = 60
+STEP, LONG_STEP = 60, 900
 MB = 1024**2
 ACTIVITIES, VISITS = 3, 20
 CLASSES = ["motion", "door", "door", "door", "motion", "power", "temperature", "humidity"]
@@ -71,8 +71,8 @@ class Run:
         self.now, self.home = START, home
         self._spent = self._totals()
 
-    async def step(self):
-        self.now = (self.now // STEP + 1) * STEP
+    async def step_to(self, now):
+        self.now = now
         await _let_jobs_run()
         await self.engine.saver.run(id)
         await _let_jobs_run()
@@ -116,7 +116,7 @@ async def running(settings, cap=STORAGE_CAP):
             patch("time.monotonic", lambda: run.now - START),
             patch("activity_engine.home.STORAGE_CAP", cap),
             patch("activity_engine.live.engine._ASK_EVERY", np.inf),
-            patch("activity_engine.live.care._CLOCK_JUMP", 2 * STEP),
+            patch("activity_engine.live.care._CLOCK_JUMP", 2 * LONG_STEP),
         ):
             run.engine = Engine(home)
             task = asyncio.create_task(run.engine.run())
@@ -130,7 +130,10 @@ async def running(settings, cap=STORAGE_CAP):
 
 
 async def ordinary(days=30, rooms=6, watch=lambda engine: None):
-    """Every third afternoon, three answers for each room but one, which is never taught. `watch` may add listeners."""
+    """Every third afternoon, three answers for each room but one, which is never taught.
+
+    Only the second day and the last go by minutes, and so save as often as a real engine. `watch` may add listeners.
+    """
     sensors = ordinary_sensors(rooms)
     watched = [{"id": s.id, "room": s.room, "device_class": s.device_class, "unit": s.unit} for s in sensors]
     watched[CLASSES.index("power")]["role"] = "stove"
@@ -138,15 +141,15 @@ async def ordinary(days=30, rooms=6, watch=lambda engine: None):
         watch(run.engine)
         for day in range(days):
             rows, truth = ordinary_day(sensors, midnight := START + day * DAY)
-            while run.now < midnight + DAY:
-                end = run.now + STEP
+            step = STEP if day in (1, days - 1) else LONG_STEP
+            for end in np.arange(midnight + step, midnight + DAY + 1, step).tolist():
                 while rows and rows[0][0] < end:
                     run.now, entity, state = rows.popleft()
                     run.engine.receive_states({entity: state})
-                await run.step()
+                await run.step_to(end)
                 if day % 3 == 0 and run.now == midnight + 14 * HOUR:
                     await run.engine.answer([one for n, one in enumerate(truth[VISITS:]) if n % VISITS < 3])
-            run.report(f"day {day + 1}")
+            run.report(f"day {day + 1}, in steps of {step} s")
 
 
 async def rig(hours=24, cap_mb=20):
@@ -156,11 +159,11 @@ async def rig(hours=24, cap_mb=20):
     async with running({}, cap_mb * MB) as run:
         for number in range(hours * HOUR // STEP):
             laps, part = divmod(number, len(edges) - 1)
-            run.now += STEP - 0.001
+            run.now += STEP
             for one in simulation.readings:
                 frames = one.frames[slice(*one.frames.t.searchsorted(edges[part : part + 2]))]
                 run.engine.receive_frames(one.sensor, one.room, frames.retimed(frames.t + 600 * laps))
-            await run.step()
+            await run.step_to(run.now)
             if run.now == START + 600:
                 await run.engine.answer([Answer(*one) for one in simulation.answers])
             if (run.now - START) % (3 * HOUR) == 0:
