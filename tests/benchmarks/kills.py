@@ -4,8 +4,9 @@ python -m tests.benchmarks.kills [KILLS]
 """
 
 import asyncio
-import os
+import io
 import random
+import re
 import signal
 import sqlite3
 import sys
@@ -17,12 +18,15 @@ from pathlib import Path
 
 import aiohttp
 import msgspec
+import numpy as np
+from msgspec.structs import replace
 
+from activity_engine.features import History
 from activity_engine.home import DATABASE, Home
-from activity_engine.recording import format_time
+from activity_engine.recording import StateLog, format_time
 from scripts.rig.processes import until
 from sensor_bridge.packing import pack
-from tests.engine.made_up import HOB, KITCHEN, routine, state_history, state_rows
+from tests.engine.made_up import HOB, KITCHEN, START, routine, state_history, state_rows
 
 COMMAND = Path(sys.executable).with_name("activity-discovery")
 
@@ -36,29 +40,31 @@ def make_home(folder):
 
 
 @asynccontextmanager
-async def engine_process(folder):
+async def engine_process(folder, prepare=None):
     """A process that may be treated badly, and a session with it."""
-    address = folder / "address"
-    stale = address.stat().st_mtime_ns if address.exists() else None
-    # A full disk refuses the log too, and Python exits with 120 if lines are left in its buffer.
-    command, unbuffered = (COMMAND, "serve", "--data", folder, "--port", "0"), os.environ | {"PYTHONUNBUFFERED": "1"}
-    with folder.with_suffix(".log").open("a") as log:
-        process = await asyncio.create_subprocess_exec(*command, stderr=log, env=unbuffered)
+    # A full disk would refuse a file for the log, so it comes through a pipe.
+    command = COMMAND, "serve", "--data", folder, "--port", "0"
+    process = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.PIPE, preexec_fn=prepare)
+    process.log = ""
+
+    async def keep_log():
+        async for line in process.stderr:
+            process.log += line.decode()
 
     async def url():
-        assert process.returncode is None, folder.with_suffix(".log").read_text()
-        with suppress(FileNotFoundError):
-            return address.stat().st_mtime_ns != stale and address.read_text()
+        assert not keeping.done(), process.log
+        return re.search(r" at (http://\S+)\. ", process.log)
 
+    keeping = asyncio.create_task(keep_log())
     try:
-        base = await until(url, "the engine to start")
+        base = (await until(url, "the engine to start"))[1]
         headers = {"Authorization": f"Bearer {(folder / 'token').read_text()}"}
         async with aiohttp.ClientSession(base, headers=headers) as session:
             yield process, session
     finally:
         if process.returncode is None:
             process.kill()
-        await process.wait()
+        await asyncio.gather(process.wait(), keeping)
 
 
 def answer(number):
@@ -102,6 +108,19 @@ async def kill_often(folder, kills, longest_wait, seed=0):
     return acknowledged
 
 
+async def seconds_to_stop(process):
+    begun = time.monotonic()
+    process.terminate()
+    assert await process.wait() == 0
+    return time.monotonic() - begun
+
+
+def large_import(entities=100, rows=100_000):
+    t, sensors = START + 25.0 * np.arange(rows), [replace(HOB, id=f"sensor.plug_{n}") for n in range(entities)]
+    log = StateLog(t, t % 1000, np.full(rows, ""))
+    return pack(History(sensors, {sensor.id: log for sensor in sensors}, {}, t[0], t[-1]))
+
+
 async def main(kills):
     with tempfile.TemporaryDirectory() as scratch:
         folder = make_home(Path(scratch) / "home")
@@ -114,11 +133,18 @@ async def main(kills):
             async with engine_process(folder) as (process, session):
                 await session.post("/api/answers", json=answer(50_000 + number)[1])
                 await asyncio.sleep(0.5 + number / 2)
-                begun = time.monotonic()
-                process.terminate()
-                assert await process.wait() == 0
-                stops.append(time.monotonic() - begun)
+                stops.append(await seconds_to_stop(process))
         print(f"Stopping while it learns: {max(stops):.1f} s at most, of {len(stops)} tries")
+        upload, stops = large_import(), []
+        for wait in (0.5, 2, 4, 8):
+            async with engine_process(folder) as (process, session):
+                importing = asyncio.ensure_future(session.post("/api/history", data=io.BytesIO(upload)))
+                await asyncio.sleep(wait)
+                assert not importing.done()
+                stops.append(await seconds_to_stop(process))
+                await asyncio.gather(importing, return_exceptions=True)
+        print(f"Stopping while it imports {len(upload) // 2**20} MB: {max(stops):.1f} s at most, of {len(stops)} tries")
+        assert acknowledged <= stored_answers(folder)
 
 
 if __name__ == "__main__":

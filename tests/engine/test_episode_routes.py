@@ -6,18 +6,15 @@ import pytest
 from activity_engine.answers import check_answer
 from activity_engine.episodes import Episode, Reason
 from activity_engine.home import Home
-from activity_engine.live.engine import Engine
 from activity_engine.recording import moment
-from activity_engine.server.api import make_app
-from activity_engine.server.bridges import Bridges
-from activity_engine.server.guard import Guard
+from tests.panel.served import serving
 
 NAMES = ("Cooking", "Frying", "Reading")
 LONG_AGO = int(time.time()) - 10_000
 
 
 @pytest.fixture
-async def home(tmp_path, aiohttp_client):
+async def home(tmp_path):
     """Frying is merged into cooking. Some episodes are stored, some wait to be, and one is under way."""
     home = Home(tmp_path)
     home.configure({"rooms": [{"id": "kitchen", "name": "Kitchen"}, {"id": "hall", "name": "Hall"}]})
@@ -30,18 +27,17 @@ async def home(tmp_path, aiohttp_client):
         end = start + choose.randrange(1, 300)
         episodes.append(Episode(str(number), "kitchen", activity, None, start, end, Reason.LEFT))
     home.records.add_episodes(episodes[:50])
-    engine = Engine(home)
-    engine.board.ended += episodes[45:]
-    engine.board.rooms["kitchen"].episodes["x"] = Episode("now", "kitchen", ids["Reading"], None, LONG_AGO + 9000)
-    app = make_app(engine, Bridges(engine.receive_frames), Guard("token", "bridge", None, list))
-    client = await aiohttp_client(app, headers={"Authorization": "Bearer token"})
+    home.close()
 
-    async def get(path, **query):
+    async def get(path, status=200, **query):
         times = {key: moment(LONG_AGO + value).isoformat() for key, value in query.items() if isinstance(value, int)}
-        return await (await client.get(f"/api/{path}", params=query | times)).json()
+        return await served.get(path, status=status, **query | times)
 
-    yield get, ids, episodes
-    engine.saver.close()
+    async with serving(tmp_path) as served:
+        board = served.engine.board
+        board.ended += episodes[45:]
+        board.rooms["kitchen"].episodes["x"] = Episode("now", "kitchen", ids["Reading"], None, LONG_AGO + 9000)
+        yield get, ids, episodes
 
 
 async def test_episodes_in_a_span_come_once_each_and_in_order(home):
@@ -79,4 +75,4 @@ async def test_bad_spans_are_refused(home):
         ({"start": 0, "end": 401 * 86_400}, "400 days"),
         ({"start": 0, "end": 1, "room": "attic"}, "no room 'attic'"),
     ]:
-        assert cause in (await get("episodes", **query))["error"]
+        assert cause in (await get("episodes", status=400, **query))["error"]

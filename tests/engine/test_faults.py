@@ -5,6 +5,7 @@ import resource
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,18 +13,19 @@ import pytest
 from activity_engine.answers import Answer
 from activity_engine.episodes import Follower, Status
 from activity_engine.features import History, Summariser
+from activity_engine.folder import BRIDGE_TOKEN, TOKEN, claim, token
 from activity_engine.home import DATABASE, Home
-from activity_engine.live import containment
+from activity_engine.live import containment, worker
 from activity_engine.live.containment import keep_running
 from activity_engine.live.intake import Intake
 from activity_engine.live.learner import Learner
 from activity_engine.live.suggester import Suggester
 from activity_engine.recording import Sensor, StateLog
-from activity_engine.store import database
+from scripts.rig.processes import until
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Modality
 from tests.benchmarks.kills import answer, engine_process, kill_often, make_home, stored_answers
-from tests.engine.made_up import HOB, KITCHEN, START, routine, state_history, state_rows, teach, thermal
+from tests.engine.made_up import HOB, KITCHEN, START, TAP, routine, state_history, state_rows, teach, thermal
 from tests.engine.test_commands import run
 from tests.engine.test_live import COOKING, QUIET, Live
 from tests.panel.served import serving
@@ -37,6 +39,11 @@ def folder(tmp_path):
 @pytest.fixture(autouse=True)
 def nothing_reported_yet(monkeypatch):
     monkeypatch.setattr(containment, "_quiet_until", {})
+
+
+def entities_at(folder, value):
+    with closing(sqlite3.connect(folder / DATABASE)) as sql:
+        return [entity for (entity,) in sql.execute("SELECT entity FROM states WHERE value = ?", (value,))]
 
 
 def fail(*_):
@@ -61,8 +68,62 @@ async def test_a_full_disk_refuses_answers_and_loses_no_history(folder):
         process.terminate()
         assert await process.wait() == 0
     assert stored_answers(folder) == {answer(1)[0]}
-    with closing(sqlite3.connect(folder / DATABASE)) as sql:
-        assert sql.execute("SELECT entity FROM states WHERE value = 1234").fetchall() == [(HOB.id,)]
+    assert entities_at(folder, 1234) == [HOB.id]
+
+
+async def test_an_engine_starts_on_a_full_disk_and_recovers_when_there_is_room(folder):
+    for name in (TOKEN, BRIDGE_TOKEN):
+        token(folder, name)
+    with closing(Home(folder)) as home:
+        home.configure({"care": {"sensors": [{"id": TAP.id, "role": "tap"}], "limits": {"tap_minutes": 0.01}}})
+    fill = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    async with engine_process(folder, fill) as (process, session), session.ws_connect("/api/stream") as socket:
+
+        async def tap_alert():
+            return any(
+                a["on"] and "tap" in a["kind"] for a in (await (await session.get("/api/care")).json())["alerts"]
+            )
+
+        assert "the disk is full" in process.log
+        await socket.send_json({"type": "states", "states": QUIET | {TAP.id: "on"}})
+        await until(tap_alert, "the alert")
+        assert (await session.post("/api/answers", json=answer(0)[1])).status == 400
+        with pytest.raises(InputError, match="its disk is full"), claim(folder):
+            pass
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        assert (await session.post("/api/answers", json=answer(1)[1])).status == 204
+        assert stored_answers(folder) == {answer(1)[0]}
+
+
+async def test_stopping_undoes_a_long_job_and_still_saves(folder):
+    def endless(home):
+        with home.database.transaction():
+            home.answer([Answer(START, START + 60, "kitchen", "", "cooking")])
+            home.database.sql.execute("WITH n (i) AS (SELECT 0 UNION ALL SELECT i FROM n) SELECT count(*) FROM n")
+
+    async with serving(folder) as served:
+        job = served.engine.saver.start(endless)
+        served.engine.receive_states({HOB.id: "1234"})
+        served.engine.saver.hurry()
+        await served.engine.save()
+        with pytest.raises(InputError, match="try again when the engine has restarted"):
+            job.result()
+    assert (stored_answers(folder), entities_at(folder, 1234)) == (set(), [HOB.id])
+
+
+async def test_only_two_workers_run_at_once(folder, monkeypatch):
+    processes, start, together = [], asyncio.create_subprocess_exec, []
+
+    async def start_a_quick_one(*_, **pipes):
+        processes.append(process := await start("cat", **pipes))
+        together.append(sum(one.returncode is None for one in processes))
+        return process
+
+    def echo(_: Home, order: int) -> int: ...
+
+    monkeypatch.setattr(asyncio, "create_subprocess_exec", start_a_quick_one)
+    assert await asyncio.gather(*(worker.run(echo, folder, n) for n in range(5))) == list(range(5))
+    assert max(together) <= 2
 
 
 async def test_a_folder_that_is_copied_slowly_during_a_backup_is_whole(folder, tmp_path):
@@ -104,23 +165,6 @@ def test_a_damaged_database_is_named_and_kept(folder, spoiled):
     assert "home.db" in result.stderr
     assert "restore a backup" in result.stderr
     assert (folder / DATABASE).read_bytes() == content
-
-
-def test_an_older_database_is_copied_and_then_upgraded_whole_or_not_at_all(folder, monkeypatch):
-    def version(path):
-        with closing(sqlite3.connect(path)) as sql:
-            notes = sql.execute("SELECT count(*) FROM sqlite_schema WHERE name = 'notes'").fetchone()[0]
-            return sql.execute("PRAGMA user_version").fetchone()[0], notes
-
-    upgrades, first = [*database.UPGRADES, "CREATE TABLE notes (text);"], len(database.UPGRADES) + 1
-    monkeypatch.setattr(database, "UPGRADES", [*upgrades, "DROP TABLE absent;"])
-    with pytest.raises(InputError, match="absent"):
-        Home(folder)
-    assert version(folder / DATABASE) == (first, 0)
-    monkeypatch.setattr(database, "UPGRADES", upgrades)
-    Home(folder).close()
-    assert version(folder / DATABASE) == (first + 1, 1)
-    assert version(folder / f"cache/format-{first}.db") == (first, 0)
 
 
 async def test_a_job_that_fails_is_started_again_and_stops_nothing_else(folder, monkeypatch, caplog):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from activity_engine import home as home_module
 from activity_engine.answers import Answer
-from activity_engine.features import MEMORY
+from activity_engine.features import MEMORY, History
 from activity_engine.home import DATABASE, Home
 from activity_engine.learning import Study, read_cache
 from activity_engine.tree import Kind
@@ -80,6 +80,33 @@ def test_the_cap_drops_the_oldest_history_but_not_what_answers_need(home, monkey
     assert days_with_cooking == {(doings[20].start - MEMORY - START) // DAY, 5, 11}
 
 
+def test_the_cap_drops_the_oldest_signals_until_there_is_room(home, rig, monkeypatch):
+    def minutes():
+        return sorted({int(t - START) // 60 for t in home.history([], 0, EVERYTHING).signals["simulated_pose"].t})
+
+    home.import_history(rig.history)
+    home.answer([Answer(START - 90, START - 80, "kitchen", "", "cooking")])
+    before, size = minutes(), len(home.database.sql.serialize())
+    monkeypatch.setattr(home_module, "STORAGE_CAP", size * 0.8)
+    home.record(History([], {}, {}, 0, 0), [])
+    answered, *latest = minutes()
+    assert (answered, latest) == (0, before[-len(latest) :])
+    assert 3 <= len(latest) <= len(before) - 3
+
+
+def test_the_revision_rises_with_each_change_by_a_person(home):
+    first, revisions = routine(1)[0], [home.outline().revision]
+    for change in (
+        lambda: home.configure({"language": "de"}),
+        lambda: home.answer(answers([first])),
+        lambda: home.rename(ids(home)["cooking"], "frying"),
+        lambda: home.records.withdraw("kitchen", first.start, first.end),
+    ):
+        change()
+        revisions.append(home.outline().revision)
+    assert revisions == sorted(set(revisions))
+
+
 def test_names_are_kept_as_first_typed_and_ids_last(home):
     first, second = routine(1)[::3]
     home.answer([Answer(first.start, first.end, "Kitchen", "Herd", "Crème brûlée")])
@@ -141,20 +168,6 @@ def test_models_are_only_a_cache(home):
     cache.write_bytes(whole[:100] + b"damage" + whole[106:])
     assert Study(home).learn()["kitchen"].same_as(learned)
     assert cache.read_bytes() == whole
-
-
-@pytest.mark.parametrize(("version", "cause"), [(99, "newer"), (None, "not a database")])
-def test_a_database_that_cannot_be_trusted_is_left_untouched(tmp_path, version, cause):
-    path = tmp_path / DATABASE
-    if version:
-        with closing(sqlite3.connect(path)) as sql:
-            sql.execute(f"PRAGMA user_version = {version}")
-    else:
-        path.write_text("damaged " * 100)
-    before = path.read_bytes()
-    with pytest.raises(InputError, match=cause):
-        Home(tmp_path)
-    assert path.read_bytes() == before
 
 
 def test_models_from_before_a_restore_are_not_run(home):

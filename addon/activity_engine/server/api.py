@@ -64,7 +64,6 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
     api, stream = _Api(engine, bridges), Stream(engine)
     app = web.Application(
         middlewares=[_explain_errors, limit_requests()],
-        client_max_size=16 * MB,
         handler_args={"auto_decompress": False},
     )
     guard.protect(app)
