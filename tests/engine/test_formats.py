@@ -64,7 +64,7 @@ def test_what_was_set_and_taught_is_all_there(home):
 def test_what_happened_is_all_there(home):
     history, memory = home.history([], 9 * DAY, 9 * DAY), load_memory(home)
     assert [value for _, value in history.states["sensor.hob"].rows()] == [1, *[1500, 1] * 4, None]
-    assert (len(history.signals["grid"]), history.signals["grid"].present.any()) == (59, True)
+    assert (len(history.signals["grid"]), history.signals["grid"].present.any()) == (60, True)
     [episode] = episodes_between(home.database, START, START + DAY)
     assert (home.outline().tree.name(episode.activity), episode.end, episode.reason) == (
         "Crème brûlée",

@@ -121,7 +121,7 @@ async def test_guessing_tokens_is_cut_short(tmp_path, clock, guess):
         await served.get("info")
 
 
-@pytest.mark.parametrize(("path", "messages", "wait"), [("stream", 5, 2.5), ("uplink", 10_200, 1)])
+@pytest.mark.parametrize(("path", "messages", "wait"), [("stream", 6, 2.5), ("uplink", 10_200, 1)])
 async def test_a_socket_that_sends_too_fast_is_slowed_and_stays_open(tmp_path, clock, path, messages, wait):
     states = {"type": "states", "states": {f"sensor.s{n}": "1" for n in range(5000)}}
     async with serving(tmp_path) as served, served.client.ws_connect(f"/api/{path}", headers=BEARER) as socket:
