@@ -35,9 +35,9 @@ DAYS, ROOMS, ENTITIES, VISITS, FAST_HOURS = 90, 6, 25, 20, 3
 TARGET_MS = 200
 
 
-def fill(home, now):
-    random, sql, first = np.random.default_rng(0), home.database.sql, now - DAYS * DAY
-    visits = {f"room {n}": np.sort(random.uniform(first, now - 900, VISITS * DAYS)) for n in range(ROOMS)}
+def fill(home, now, days=DAYS, rooms=ROOMS):
+    random, sql, first = np.random.default_rng(0), home.database.sql, now - days * DAY
+    visits = {f"room {n}": np.sort(random.uniform(first, now - 900, VISITS * days)) for n in range(rooms)}
     for number, (room, starts) in enumerate(visits.items()):
         sensors = [Sensor(f"binary_sensor.s{number}_{n}", room=room, device_class="motion") for n in range(ENTITIES)]
         home.add_sensors(sensors)
@@ -48,7 +48,7 @@ def fill(home, now):
             sql.execute("INSERT INTO watches VALUES (?, ?, ?)", (sensor.id, first, now))
     rig = frame_history({one.sensor: one.frames for one in simulate(3, seed=3, start=0).readings})
     home.add_sensors(rig.sensors)
-    minutes = [now // 60 * 60 - day * DAY - 60 * n for day in range(DAYS) for n in range(1, 60 * FAST_HOURS)]
+    minutes = [now // 60 * 60 - day * DAY - 60 * n for day in range(days) for n in range(1, 60 * FAST_HOURS)]
     for id, signals in rig.signals.items():
         one = signals[(signals.t >= 60) & (signals.t < 120)]
         packed = (zlib.compress(pack(type(one)(one.t - 60 + start, one.names, one.values)), 1) for start in minutes)

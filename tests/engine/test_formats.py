@@ -73,7 +73,7 @@ def test_what_happened_is_all_there(home):
     )
     assert Diary(home.database).seconds("kitchen", START) == (60, 90)
     assert Calls(home.database).usage(START) == Usage(1, 740, 1)
-    assert (len(memory.life.days), [one.kind for one in memory.occurrences]) == (3, ["no_sign_of_life"])
+    assert (len(memory.life.days), [one.kind for one in memory.occurrences]) == (4, ["no_sign_of_life"])
 
 
 def test_an_engine_starts_on_it(home):
