@@ -84,7 +84,7 @@ def replay(path: Path, _: Options) -> list[Frames]:
         raw = saved.radiometric + saved.telemetry.ljust(2 * WIDTH * TELEMETRY_ROWS, b"\0")
         image = np.frombuffer(raw, "<u2").reshape(HEIGHT + TELEMETRY_ROWS, WIDTH)
         return ending_when_saved(path, LeptonParser().feed(image, 0))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: not a .tjsn image ({error})") from error
     except DeviceError as error:
         raise InputError(f"{path}: {error}") from error

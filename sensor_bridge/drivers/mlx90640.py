@@ -123,7 +123,7 @@ def replay(path: Path, _: Options) -> list[Frames]:
     try:
         dump = msgspec.json.decode(path.read_bytes(), type=_Dump)
         parser = Mlx90640Parser(dump.eeprom, dump.emissivity)
-    except (ValueError, DeviceError) as error:
+    except (ValueError, RecursionError, DeviceError) as error:
         raise InputError(f"{path}: not an MLX90640 dump: {error}") from error
     for *ram, control, half in (dump.subpage0, dump.subpage1):
         if image := parser.feed(ram, control, half & 1, 0):

@@ -13,6 +13,7 @@ from tests.bridge.engine import until
 
 DRIVERS = all_drivers()
 REPLAYING = [name for name, driver in DRIVERS.items() if driver.replay]
+NO_FRAMES = {"empty": b"", "noise": np.random.default_rng(0).bytes(50_000), "nested": b'{"x":' + b"[" * 90_000}
 
 
 @pytest.mark.parametrize("name", DRIVERS)
@@ -52,7 +53,7 @@ def test_lists_its_device_while_plugged_in(name, plug_in):
 
 
 @pytest.mark.parametrize("name", REPLAYING)
-@pytest.mark.parametrize("content", [b"", np.random.default_rng(0).bytes(50_000)], ids=["empty", "noise"])
+@pytest.mark.parametrize("content", NO_FRAMES.values(), ids=NO_FRAMES)
 def test_invents_no_frames(name, content, tmp_path, request):
     if name == "microphone":
         request.getfixturevalue("yamnet")
