@@ -1,9 +1,10 @@
 """What a home's sensors reported, and the files that hold it."""
 
+from .esphome_radar import EsphomeRadar
 from .folder import Recording, read_recording
 from .identity import renamed
 from .kinds import why_useless
-from .radars import EsphomeRadar, combine_radars
+from .radars import combine_radars
 from .robots import is_fooled, is_robot_about, without_robots
 from .sensors import WHOLE_HOME, Sensor, by_room
 from .states import StateLog, StateValue, parse_state

@@ -12,12 +12,12 @@ import numpy as np
 
 from sensor_bridge.arrays import read_frames
 from sensor_bridge.errors import InputError
-from sensor_bridge.esphome_radar import is_target
 from sensor_bridge.frames import Frames, Modality
 from sensor_bridge.recordings import frames_file, read_sensors
 from sensor_bridge.tables import read_table
 
 from .choice import left_out
+from .esphome_radar import is_target
 from .numbers import plain_spellings
 from .radars import combine_radars
 from .robots import without_robots

@@ -2,9 +2,9 @@
 
 import re
 
-from sensor_bridge.esphome_radar import is_target
 from sensor_bridge.frames import Modality
 
+from .esphome_radar import is_target
 from .sensors import Sensor
 
 _DOMAINS = {

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 
-from sensor_bridge.esphome_radar import EsphomeRadar, find_radars
 from sensor_bridge.frames import Modality
 
+from .esphome_radar import EsphomeRadar, find_radars
 from .sensors import Sensor
-
-__all__ = ["EsphomeRadar", "combine_radars"]
 
 
 def combine_radars(sensors: Iterable[Sensor]) -> tuple[list[Sensor], dict[Sensor, EsphomeRadar]]:

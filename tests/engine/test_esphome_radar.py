@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensor_bridge.esphome_radar import MOST_FRAMES, find_radars
+from activity_engine.recording.esphome_radar import MOST_FRAMES, find_radars
 from sensor_bridge.frames import Frames
 from tests.bridge.test_parsers import seeded
 

@@ -10,18 +10,13 @@ import numpy as np
 
 from sensor_bridge.frames import Frames, Modality
 
+from .units import base_unit, to_base
+
 FRAME_SECONDS = 0.5
 MOST_FRAMES = 14 * 86_400 * 2
 
 # Home Assistant adds a number to the entity ids of a second device with the same name.
 _ENTITY = re.compile(r"(?P<device>sensor\.\w*?)target_?(?P<target>[123])_(?P<quantity>x|y|speed)(?P<twin>_\d+)?")
-_METRES = {"": 0.001, "mm": 0.001, "cm": 0.01, "m": 1, "km": 1000, "in": 0.0254, "ft": 0.3048, "yd": 0.9144}
-_METRES_PER_SECOND = {f"{unit}/s": scale for unit, scale in _METRES.items() if unit} | {
-    "": 0.001,
-    "km/h": 1 / 3.6,
-    "mph": 0.44704,
-    "kn": 1852 / 3600,
-}
 _COLUMNS = {"x": 0, "y": 1, "speed": 3}
 _UNAVAILABLE = math.inf
 
@@ -84,9 +79,10 @@ def find_radars(units: Mapping[str, str | None]) -> list[EsphomeRadar]:
     devices: defaultdict[str, dict[str, _Entity]] = defaultdict(dict)
     for entity, unit in units.items():
         if found := _ENTITY.fullmatch(entity):
-            scales = _METRES_PER_SECOND if found["quantity"] == "speed" else _METRES
-            if (scale := scales.get(unit or "")) is None:
+            usual = "mm/s" if found["quantity"] == "speed" else "mm"
+            if base_unit(unit or usual) != base_unit(usual):
                 continue  # Something else with a similar name.
+            scale = to_base(1.0, unit or usual)
             radar = f"{found['device']}targets{found['twin'] or ''}"
             devices[radar][entity] = _Entity(int(found["target"]) - 1, _COLUMNS[found["quantity"]], scale)
     return [
