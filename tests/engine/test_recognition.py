@@ -6,7 +6,9 @@ from sklearn.ensemble import ExtraTreesClassifier
 from activity_engine.answers import NOTHING, Label
 from activity_engine.episodes import Follower, Status
 from activity_engine.episodes.smoothing import SteadyChoice
+from activity_engine.features import Observer
 from activity_engine.recogniser import RoomModel
+from activity_engine.recogniser.ensemble import Inputs, normalised
 from activity_engine.recogniser.fitting import flatten
 from activity_engine.recording import Sensor
 from sensor_bridge.frames import Frames, Modality
@@ -203,3 +205,14 @@ def test_strong_evidence_switches_at_once_and_weak_in_time():
         return next((tick for tick in range(1, 100) if choice.update(probabilities)), None)
 
     assert [ticks_to_switch([1 - p, p]) for p in (0.9, 0.6, 0.52)] == [1, 4, None]
+
+
+def test_experts_vote_together_as_they_do_one_by_one(rig_model, later_rig):
+    history, recogniser = later_rig.history, rig_model.recogniser
+    blocks = Observer(rig_model.layout, history).features(np.arange(history.start, history.end, 2.0))
+    for number, block in enumerate(blocks.values()):
+        block[number::9] = np.nan
+    inputs = Inputs.of(blocks, recogniser.scales)
+    for ensemble in (recogniser.zones, recogniser.activities):
+        votes = sum(one.weight * one.vote(inputs, len(ensemble.classes)) for one in ensemble.experts)
+        np.testing.assert_allclose(ensemble.probabilities(inputs), normalised(votes), atol=1e-4)

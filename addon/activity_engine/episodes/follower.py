@@ -74,7 +74,7 @@ class Follower:
                     yield tick, now
 
     def _judge(self, ticks: np.ndarray) -> Iterator[tuple[float, Now]]:
-        silence, quiet = self._observer.silence(ticks), self._observer.signs().since(ticks)
+        silence, quiet = self._observer.silence(ticks), self._observer.quiet(ticks)
         # During a brief dropout the room is neither heard nor offline, and stays as it was.
         heard, offline = silence <= WINDOW, silence > GRACE
         empty = heard & (quiet > self._patience)
