@@ -42,6 +42,7 @@ def bad_requests():
         "states with no values": ("POST", "history", upload({"a": StateLog(*[endless] * 3)}), "times in order"),
         "signals with no values": ("POST", "history", upload(None, {"a": Signals(endless, [], endless)}), "times"),
         "a list that claims 4 billion": ("POST", "history", {"data": b"\x81\xa7sensors" + longest_list}, "truncated"),
+        "a history nested without end": ("POST", "history", {"data": b"\x81\xa1x" + b"\x91" * MB}, "recursion"),
         "JSON nested without end": ("PATCH", "settings", {"data": b'{"tier":' + b"[" * MB}, "recursion"),
         "a million rooms": ("PATCH", "settings", {"data": b'{"rooms":[' + b"{}," * MB + b"{}]}"}, "length <= 200"),
         "17 MB, of unstated length": ("POST", "answers", {"data": without_a_length(17)}, "limit is 16 MB"),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from activity_engine import home as home_module
 from activity_engine.answers import Answer
+from activity_engine.cache import load_each, save_each
 from activity_engine.features import MEMORY, History
 from activity_engine.home import DATABASE, Home
 from activity_engine.learning import Study, read_cache
@@ -163,11 +164,20 @@ def test_an_entity_that_is_unticked_stops_being_used(home):
 def test_models_are_only_a_cache(home):
     home.answer(answers(routine(1)))
     learned = Study(home).learn()["kitchen"]
-    cache = home.folder / "cache" / "models"
+    [cache] = home.folder.glob("cache/models*")
     whole = cache.read_bytes()
     cache.write_bytes(whole[:100] + b"damage" + whole[106:])
     assert Study(home).learn()["kitchen"].same_as(learned)
     assert cache.read_bytes() == whole
+
+
+def test_only_the_cached_values_that_were_replaced_are_written(tmp_path):
+    before = {"Küche": [1], "../hall": [2], "attic": [3]}
+    save_each(tmp_path, "lists", {}, before)
+    files = {path: path.stat().st_ino for path in tmp_path.glob("cache/*")}
+    save_each(tmp_path, "lists", before, after := {"Küche": before["Küche"], "../hall": [4]})
+    assert load_each(tmp_path, "lists", list[int]) == after
+    assert sorted(path.stat().st_ino == files[path] for path in tmp_path.glob("cache/*")) == [False, True]
 
 
 def test_models_from_before_a_restore_are_not_run(home):

@@ -159,7 +159,7 @@ async def test_nothing_that_is_imported_uploaded_or_restored_is_unpickled(tmp_pa
     with pytest.raises(InputError):
         unpack(pack(("|O", [1], bytes(8))), np.ndarray)
     for content in (pickled := pickle.dumps(trap), zlib.compress(pickled)):
-        for name in ("models", "backgrounds", "evaluation"):
+        for name in ("models-0123456789abcdef", "backgrounds", "evaluation"):
             write_whole(folder / "cache" / name, content)
         with closing(Home(folder)) as home:
             home.add_sensors([Sensor("grid", Modality.THERMAL, "kitchen")])
