@@ -72,9 +72,10 @@ class Study:
 
         With `resurvey`, untaught rooms are also brought up to date with what has arrived live.
         """
-        cached, models = read_cache(self._home.folder, self._outline.tree), {}
+        outline = self._outline
+        cached, models = read_cache(self._home.folder, outline.tree), {}
         for done, (room, labels) in enumerate(self._labels.items()):
-            basis = self._outline.id, self._outline.edition, self._outline.sensors, labels
+            basis = outline.id, outline.edition, outline.sensors, outline.settings.time_zone, labels
             fingerprint = hashlib.sha256(pack(basis)).digest()
             if (
                 room in cached
@@ -115,7 +116,8 @@ class Study:
     @cached_property
     def observers(self) -> dict[str, Observer]:
         history = self._home.history(chain(*self._labels.values()), STATE_SECONDS, SIGNAL_SECONDS)
-        return {room: Observer(layout, history) for room, layout in survey(history).items()}
+        layouts = survey(history, self._outline.settings.time_zone)
+        return {room: Observer(layout, history) for room, layout in layouts.items()}
 
     def _learn_room(self, room: str) -> RoomModel:
         observer, labels = self.observers[room], self._labels[room]

@@ -2,14 +2,14 @@
 
 import time
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, count
 
 from msgspec.structs import replace
 
 from sensor_bridge.frames import Modality
 
-from ..answers import Label, spans_of
-from ..features import READERS, History, Observer, survey
+from ..answers import spans_of
+from ..features import READERS, Observer, survey
 from ..home import Home
 from ..learning import SIGNAL_SECONDS, STATE_SECONDS, Report
 from ..outline import Outline
@@ -29,27 +29,19 @@ def evaluate(home: Home, report: Report) -> Evaluation:
         answered = spans_of(list(chain(*labels.values())))
         history = home.archive.read(outline.all_sensors, answered, STATE_SECONDS, SIGNAL_SECONDS)
     plans = {room: list(_sets(outline, room)) for room in labels if any(label.activity for label in labels[room])}
-    steps, done, rooms = sum(len(plan) + FOLDS for plan in plans.values()), 0, {}
+    steps, done, rooms = sum(len(plan) + FOLDS for plan in plans.values()), count(1), {}
     for room, plan in plans.items():
         rooms[room] = result = RoomResult([], [])
-        for _ in _work_out(result, plan, history, room, labels[room]):
-            report((done := done + 1) / steps)
+        for one, sensors in plan:
+            result.sets.append(one)
+            if layout := survey(replace(history, sensors=sensors), outline.settings.time_zone).get(room):
+                observer = Observer(layout, history)
+                one.reliability = learn_room(observer, labels[room]).reliability
+                for trials in held_out_trials(observer, labels[room]) if one.name == IN_USE else ():
+                    result.trials += trials
+                    report(next(done) / steps)
+            report(next(done) / steps)
     return Evaluation(time.time(), basis_of(outline.sensors, labels), rooms)
-
-
-def _work_out(
-    result: RoomResult, plan: list[tuple[SensorSet, list[Sensor]]], history: History, room: str, labels: list[Label]
-) -> Iterator[None]:
-    """Fills in the result, and yields after each step."""
-    for one, sensors in plan:
-        result.sets.append(one)
-        if layout := survey(replace(history, sensors=sensors)).get(room):
-            observer = Observer(layout, history)
-            one.reliability = learn_room(observer, labels).reliability
-            for trials in held_out_trials(observer, labels) if one.name == IN_USE else ():
-                result.trials += trials
-                yield
-        yield
 
 
 def _sets(outline: Outline, room: str) -> Iterator[tuple[SensorSet, list[Sensor]]]:

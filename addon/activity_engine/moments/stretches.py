@@ -52,8 +52,8 @@ def view_stretches(observer: Observer, start: np.ndarray, end: np.ndarray) -> di
 
 def describe_stretches(observer: Observer, start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """What was used and how much, for how long, and at what time of day. A lull is known more by its setting."""
-    length, day, lull = end - start, (start + end) * (np.pi / 86_400), presence_in(observer, start, end) < 1
-    clock = np.where(lull, 1, 0.6)
+    length, lull = end - start, presence_in(observer, start, end) < 1
+    day, clock = observer.day_angle((start + end) / 2), np.where(lull, 1, 0.6)
     columns = [1.5 * lull, clock * np.sin(day), clock * np.cos(day)]
     columns += [np.where(lull, 0.6 * np.log(length / 1800), 0.35 * np.log(length / 180))]
     columns += [0.7 * lull * observer.signs_in(room, PAUSE).share(start, end) for room in observer.layout.elsewhere]
