@@ -142,12 +142,12 @@ class EngineClient:
         await self.request("POST", path, lambda _: None, body)
 
     async def request[T](
-        self, method: str, path: str, parse: Callable[[Any], T], body: object = None, seconds: int = TIMEOUT
+        self, method: str, path: str, parse: Callable[[Any], T], body: object = None, seconds: int | None = None
     ) -> T:
         content: dict[str, Any] = {"data" if isinstance(body, bytes) else "json": body}
         with _as_engine_errors():
             async with (
-                asyncio.timeout(seconds),
+                asyncio.timeout(seconds or TIMEOUT),
                 self._session.request(method, f"{self._api}/{path}", headers=self._headers, **content) as reply,
             ):
                 if reply.status == HTTPStatus.BAD_REQUEST:

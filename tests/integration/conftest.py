@@ -8,10 +8,11 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
-from custom_components.activity_discovery import coordinator
+from custom_components.activity_discovery import client, coordinator
 from custom_components.activity_discovery.care import lifeline, notifier
 from custom_components.activity_discovery.const import DOMAIN
 from scripts.rig.engine import Engine
+from scripts.rig.processes import PATIENCE
 from tests.integration.family import LOOK, Clock, Family
 from tests.integration.helpers import Relay, add_entry, set_states, wait_for_state
 from tests.integration.kitchen import DEVICE_CLASSES, QUIET, write_history
@@ -21,6 +22,20 @@ from tests.integration.phones import PushService
 @pytest.fixture(autouse=True)
 def _integration(enable_custom_integrations, socket_enabled, monkeypatch):
     monkeypatch.setattr(coordinator, "RETRY_SECONDS", 0.1)
+    monkeypatch.setattr(coordinator, "GRACE_SECONDS", PATIENCE)
+    monkeypatch.setattr(client, "TIMEOUT", PATIENCE)
+
+
+@pytest.fixture(autouse=True)
+async def _about_noon(hass):
+    """The engine keeps the real time, so the home is put where no night, midnight or change of clocks is near."""
+    hours_behind = dt_util.utcnow().hour - 12
+    await hass.config.async_set_time_zone(f"Etc/GMT{hours_behind or 1:+}")
+
+
+@pytest.fixture
+def no_grace(monkeypatch):
+    monkeypatch.setattr(coordinator, "GRACE_SECONDS", 0)
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,8 @@ from custom_components.activity_discovery.coordinator import client_for
 from scripts.rig.processes import LOOPBACK, free_port, until
 from tests.integration.kitchen import DEVICE_CLASSES
 
+GRANULARITY = "number.activity_discovery_granularity"
+UNREACHABLE = "binary_sensor.activity_discovery_engine_unreachable"
 KITCHEN_SETTINGS = {
     "rooms": [{"id": "kitchen", "name": "Kitchen"}],
     "entities": [{"id": id, "room": "kitchen", "device_class": kind} for id, kind in DEVICE_CLASSES.items()],
@@ -50,6 +52,15 @@ async def wait_for_state(hass, entity_id, *wanted, **attributes):
     return await eventually(find, f"{entity_id} to be {wanted} {attributes}")
 
 
+async def at_rest(hass, entry):
+    """Wait until the engine has learned all there is, and what it has said has arrived."""
+    client = entry.runtime_data.client
+    await client.questions(1)
+    for granularity in (0.31, 0.3):
+        await client.change_settings({"granularity": granularity})
+        await wait_for_state(hass, GRANULARITY, str(granularity))
+
+
 async def act(hass, action, **data):
     return await hass.services.async_call(
         DOMAIN, action, data, blocking=True, return_response=action == "get_questions"
@@ -64,7 +75,7 @@ class Relay:
         self.port = free_port()
         self._writers = set()
         self.url = f"http://{LOOPBACK}:{self.port}"
-        self.is_cut = False
+        self.is_cut, self.refused = False, 0
 
     @asynccontextmanager
     async def open(self):
@@ -81,6 +92,7 @@ class Relay:
         self.is_cut = False
 
     async def _carry(self, from_client, to_client):
+        self.refused += self.is_cut
         with suppress(OSError):
             if not self.is_cut:
                 self._writers.add(to_client)  # Before waiting, or a cut meanwhile would miss it.

@@ -5,7 +5,7 @@ from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from tests.integration.helpers import act, add_entry, eventually, set_states, wait_for_state
+from tests.integration.helpers import act, add_entry, at_rest, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, MOTION, write_history
 
 COOKING_SENSOR, WASHING_SENSOR = "binary_sensor.kitchen_cooking", "binary_sensor.kitchen_washing_up"
@@ -19,9 +19,9 @@ def as_picked(time):
 
 async def test_an_answer_settles_its_question_and_brings_new_entities(hass, kitchen, new_engine, tmp_path):
     new_engine.command("import", write_history(tmp_path / "history"))  # Once taught, its questions are all settled.
-    await add_entry(hass, new_engine.connection)
+    await at_rest(hass, await add_entry(hass, new_engine.connection))
     (question,) = (await act(hass, "get_questions", count=1))["questions"]
-    waiting = await eventually(lambda: int(hass.states.get(QUESTIONS).state), "the count of questions")
+    waiting = int(hass.states.get(QUESTIONS).state)
     changes = async_capture_events(hass, "state_changed")
 
     span = {"start": as_picked(question["start"]), "end": as_picked(question["end"])}

@@ -31,9 +31,8 @@ async def relay(new_engine, stack):
 
 
 @pytest.fixture
-async def entry(hass, kitchen, family, new_engine, relay, monkeypatch):
+async def entry(hass, kitchen, family, new_engine, relay, no_grace):
     """A home in which nothing has been learned, and the hob is watched."""
-    monkeypatch.setattr(coordinator, "GRACE_SECONDS", 0)
     entry = await add_entry(hass, new_engine.connection | {"url": relay.url})
     assert hass.states.get(STOVE) is None
     await watch(entry, HOB_SENSOR)

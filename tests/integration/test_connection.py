@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 from aiohttp import web
 from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_USER
@@ -11,17 +9,19 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 from custom_components.activity_discovery import coordinator
 from custom_components.activity_discovery.const import DOMAIN
 from scripts.rig.processes import LOOPBACK, free_port, until
-from tests.integration.helpers import add_entry, eventually, set_states, set_up, wait_for_state
+from tests.integration.helpers import (
+    GRANULARITY,
+    UNREACHABLE,
+    add_entry,
+    at_rest,
+    eventually,
+    set_states,
+    set_up,
+    wait_for_state,
+)
 from tests.integration.kitchen import COOKING
 
 ACTIVITY, COOKING_SENSOR = "sensor.kitchen_activity", "binary_sensor.kitchen_cooking"
-UNREACHABLE = "binary_sensor.activity_discovery_engine_unreachable"
-GRANULARITY = "number.activity_discovery_granularity"
-
-
-@pytest.fixture
-def no_grace(monkeypatch):
-    monkeypatch.setattr(coordinator, "GRACE_SECONDS", 0)
 
 
 @pytest.fixture
@@ -60,16 +60,15 @@ def other_release(stack):
 
 
 async def test_a_brief_dropout_changes_nothing(hass, entry, engine, relay):
+    await at_rest(hass, entry)
     set_states(hass, COOKING)
     await wait_for_state(hass, ACTIVITY, "Cooking", zone="Stove")
-    # The episode's message follows the room's, so it has arrived once a later one has.
-    await entry.runtime_data.client.change_settings({"granularity": 0.2})
-    await wait_for_state(hass, GRANULARITY, "0.2")
+    await at_rest(hass, entry)
     changes = async_capture_events(hass, "state_changed")
 
     relay.cut()
     await coordinator.client_for(hass, engine.connection).change_settings({"granularity": 0.4})
-    await asyncio.sleep(5 * coordinator.RETRY_SECONDS)
+    await eventually(lambda: relay.refused > 1, "attempts to connect")
     relay.mend()
     await wait_for_state(hass, GRANULARITY, "0.4")
 
@@ -89,6 +88,7 @@ async def test_a_restarted_engine_is_caught_up_with_and_starts_no_episode(hass, 
     async with stopped_engine.serving():
         entry = await add_entry(hass, stopped_engine.connection)
         await wait_for_state(hass, ACTIVITY, "empty")
+        await at_rest(hass, entry)
         set_states(hass, COOKING)
         await eventually(lambda: fired, "the automation to fire")
     await wait_for_state(hass, ACTIVITY, "unavailable")

@@ -7,10 +7,8 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.activity_discovery import async_remove_config_entry_device
 from custom_components.activity_discovery.diagnostics import async_get_config_entry_diagnostics
-from tests.integration.helpers import eventually, set_states, wait_for_state
+from tests.integration.helpers import GRANULARITY, at_rest, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, QUIET, WASHING_UP
-
-GRANULARITY = "number.activity_discovery_granularity"
 
 
 def device_of(hass, entity_id):
@@ -39,7 +37,7 @@ async def test_a_room_is_a_device_in_its_area_with_an_entity_for_all_that_is_kno
 
 
 async def test_forwarded_states_become_episodes(hass, entry):
-    await entry.runtime_data.client.questions(1)  # Waits for learning: just after a new model, nothing `started`.
+    await at_rest(hass, entry)  # Just after a new model, nothing `started`.
     changes = async_capture_events(hass, "state_changed")
     set_states(hass, COOKING)
     await wait_for_state(hass, "event.kitchen_episode", event_type="started", activity="Cooking")
@@ -72,6 +70,7 @@ async def test_lost_sensors_never_read_as_all_clear(hass, entry):
 
 
 async def test_changing_granularity_writes_no_other_state(hass, entry):
+    await at_rest(hass, entry)
     changes, rewritten = async_capture_events(hass, "state_changed"), []
     hass.bus.async_listen(EVENT_STATE_REPORTED, rewritten.append, callback(lambda _: True))
 
@@ -80,10 +79,8 @@ async def test_changing_granularity_writes_no_other_state(hass, entry):
     await hass.async_block_till_done()
 
     assert (await entry.runtime_data.client.settings())["granularity"] == pytest.approx(0.2)
-    assert [change.data["entity_id"] for change in changes if "question" not in change.data["entity_id"]] == [
-        GRANULARITY
-    ]
-    assert not rewritten
+    written = [event.data["entity_id"] for event in changes + rewritten]
+    assert [entity_id for entity_id in written if "last_sign" not in entity_id] == [GRANULARITY]  # That one is polled.
 
 
 async def test_only_a_room_that_the_engine_has_dropped_can_be_deleted_and_it_can_come_back(hass, entry):
@@ -120,7 +117,7 @@ async def test_what_a_person_hides_or_forgets_leaves_no_entity(hass, entry):
     await eventually(lambda: not left("cooking") and not hass.states.get(cooking), "its entities to go")
     await client.post("hide", {"id": id, "hidden": False})
     assert "Supper" in (await wait_for_state(hass, cooking, "off")).name
-    assert len(left("cooking")) == 3
+    await eventually(lambda: len(left("cooking")) == 3, "its totals too")
 
     await client.post("forget", {"room": "kitchen", "start": None, "end": None, "names": True})
     await eventually(lambda: not any(map(left, ("cooking", "washing", "sink"))), "the names to go")

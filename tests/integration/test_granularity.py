@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.integration.helpers import act, set_states, wait_for_state
+from tests.integration.helpers import GRANULARITY, act, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, WASHING_UP
 
-ACTIVITY, GRANULARITY = "sensor.kitchen_activity", "number.activity_discovery_granularity"
+ACTIVITY = "sensor.kitchen_activity"
 FRYING, WASHING = "binary_sensor.kitchen_frying", "binary_sensor.kitchen_washing_dishes"
 BOTH = "binary_sensor.kitchen_frying_washing_dishes"
 SEEN = {

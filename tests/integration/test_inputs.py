@@ -92,7 +92,7 @@ async def test_a_plug_that_an_activity_switches_on_does_not_keep_it_on(hass, ent
     set_states(hass, {HOB: "1400"})
     await hass.config_entries.async_reload(entry.entry_id)  # Who switched it on must not be forgotten.
     await asyncio.sleep(2)  # Long enough for the hob to be mentioned, had it been sent.
-    assert await seen("tap")
+    await until(lambda: seen("tap"), "the tap to be mentioned")
     assert not await seen("hob")
 
     hass.states.async_set(PLUG, "off")

@@ -10,9 +10,8 @@ from custom_components.activity_discovery.const import DOMAIN
 from custom_components.activity_discovery.delivery import SIDEBAR
 from scripts.rig.processes import LOOPBACK, free_port
 from tests.integration.family import FAR, NEAR, SMS, press
-from tests.integration.helpers import act, eventually, set_up, wait_for_state
+from tests.integration.helpers import UNREACHABLE, act, eventually, set_up, wait_for_state
 
-UNREACHABLE = "binary_sensor.activity_discovery_engine_unreachable"
 TEST = "button.activity_discovery_test_notifications"
 
 

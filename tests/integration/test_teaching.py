@@ -81,8 +81,11 @@ async def test_a_camera_and_a_model_name_what_happens(hass, new_engine, server, 
     assert [Image.open(io.BytesIO(one)).size for one in images_in(server.bodies[1])] == [(640, 480)] * clip["frames"]
     await wait_for_state(hass, "binary_sensor.kitchen_washing_dishes", "on")
     await wait_for_state(hass, "binary_sensor.kitchen_sink_occupancy")
-    await wait_for_state(hass, "sensor.activity_discovery_model_calls", str(len(server.bodies)))
-    await wait_for_state(hass, "sensor.activity_discovery_model_tokens", str(120 * len(server.bodies)))
+
+    def counts():
+        return [int(hass.states.get(f"sensor.activity_discovery_model_{what}").state) for what in ("calls", "tokens")]
+
+    await eventually(lambda: counts() == [len(server.bodies), 120 * len(server.bodies)], "every call to be counted")
 
     assert camera.taken == taken
     assert list(new_engine.folder.rglob("*.jpg")) == []
