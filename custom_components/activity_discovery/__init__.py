@@ -5,7 +5,6 @@ from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers import device_registry as dr
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.typing import ConfigType
 
 from .asking.asker import Asker
@@ -14,6 +13,7 @@ from .care.actions import async_setup_care_actions
 from .care.notifier import Notifier
 from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
+from .issues import async_end_issues
 from .memory import async_forget
 from .services import async_setup_services
 from .teaching.actions import async_setup_clip_actions
@@ -57,7 +57,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: HomeEntry) -> bool:
 
 
 async def async_remove_entry(hass: HomeAssistant, entry: HomeEntry) -> None:
-    ir.async_delete_issue(hass, DOMAIN, entry.entry_id)
+    async_end_issues(hass, entry)
     await async_forget(hass, entry)
 
 

@@ -1,11 +1,13 @@
 """Entities come and go with what the engine has, with no restart."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from homeassistant.core import Event, callback
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback, async_get_current_platform
 
+from .const import DOMAIN
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity, RoomEntity
 from .models import Room, Snapshot
@@ -18,20 +20,19 @@ def async_add_as_discovered(
     entities_of: Callable[[HomeCoordinator, Room], Iterable[RoomEntity]],
 ) -> None:
     """Add each room's entities now, and follow later snapshots."""
-    coordinator = entry.runtime_data
+    coordinator, domain = entry.runtime_data, async_get_current_platform().domain
     added: dict[str | None, RoomEntity] = {}
-    snapshot = None
+    shape: object = None
 
     @callback
     def follow() -> None:
-        nonlocal snapshot
-        if coordinator.data is snapshot:
-            return
-        snapshot = coordinator.data
-        entities = {entity.unique_id: entity for room in snapshot.rooms for entity in entities_of(coordinator, room)}
-        for key in added.keys() - entities.keys():
-            added[key].remove_if_room_remains()
-        if new := {key: entity for key, entity in entities.items() if key not in added}:
+        nonlocal shape
+        before, shape = shape, {room.id: room.nodes.keys() for room in coordinator.data.rooms}
+        if shape != before:
+            rooms = coordinator.data.rooms
+            entities = {entity.unique_id: entity for room in rooms for entity in entities_of(coordinator, room)}
+            _remove_others(coordinator, domain, entities)
+            new = {key: entity for key, entity in entities.items() if key not in added}
             added.update(new)
             async_add_entities(new.values())
 
@@ -45,6 +46,18 @@ def async_add_as_discovered(
     follow()
     entry.async_on_unload(coordinator.async_add_listener(follow))
     entry.async_on_unload(coordinator.hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, forget_removed))
+
+
+def _remove_others(coordinator: HomeCoordinator, domain: str, kept: Container[str | None]) -> None:
+    """From the rooms that remain. That frees their ids for whatever is named the same again."""
+    hass, entry = coordinator.hass, coordinator.config_entry
+    rooms = {(DOMAIN, coordinator.identifier(room.id)) for room in coordinator.data.rooms}
+    devices = dr.async_entries_for_config_entry(dr.async_get(hass), entry.entry_id)
+    remaining, registry = {device.id for device in devices if device.identifiers & rooms}, er.async_get(hass)
+    for entity in er.async_entries_for_config_entry(registry, entry.entry_id):
+        is_ours = entity.domain == domain and entity.device_id in remaining and entity.translation_key != "alert"
+        if is_ours and entity.unique_id not in kept:
+            registry.async_remove(entity.entity_id)
 
 
 @callback

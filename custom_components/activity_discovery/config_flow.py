@@ -7,7 +7,6 @@ import probatio
 from homeassistant.config_entries import (
     SOURCE_HASSIO,
     ConfigEntry,
-    ConfigEntryState,
     ConfigFlow,
     ConfigFlowResult,
     OptionsFlow,
@@ -19,9 +18,9 @@ from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
 from .asking.flow import QuestionsFlow
 from .care.flow import CareFlow
-from .const import DOMAIN, TITLE
-from .coordinator import client_for
-from .errors import EngineError, OtherHomeError
+from .const import DOMAIN, FIRST_HOME, TITLE
+from .coordinator import client_for, first_home
+from .errors import EngineError
 from .flows.base import UserInput
 from .flows.forms import SECRET
 from .flows.settings import SettingsFlow
@@ -43,6 +42,7 @@ def _tidy(connection: Mapping[str, str]) -> dict[str, str]:
 
 class ActivityDiscoveryConfigFlow(SettingsFlow, CareFlow, TeachingFlow, ConfigFlow, domain=DOMAIN):
     _connection: dict[str, str]
+    _replaced: ConfigEntry
 
     @staticmethod
     @callback
@@ -57,6 +57,8 @@ class ActivityDiscoveryConfigFlow(SettingsFlow, CareFlow, TeachingFlow, ConfigFl
         try:
             await self._async_identify(user_input)
             self._abort_if_unique_id_configured()
+            if former := self._former_entry():
+                return await self._async_offer_replacing(former)
             return await self._async_start_settings()
         except EngineError as error:
             return self._error_form("user", _ADDRESS | _TOKEN, error, user_input)
@@ -71,6 +73,8 @@ class ActivityDiscoveryConfigFlow(SettingsFlow, CareFlow, TeachingFlow, ConfigFl
         except EngineError as error:
             return self._abort_for(error)
         self._abort_if_unique_id_configured(updates=self._connection)
+        if former := self._former_entry():
+            return await self._async_offer_replacing(former)
         return await self.async_step_hassio_confirm()
 
     async def async_step_hassio_confirm(self, user_input: UserInput = None) -> ConfigFlowResult:
@@ -100,8 +104,30 @@ class ActivityDiscoveryConfigFlow(SettingsFlow, CareFlow, TeachingFlow, ConfigFl
             await self._async_identify({**entry.data, **user_input})
         except EngineError as error:
             return self._error_form(step, fields, error, user_input)
-        self._abort_if_unique_id_mismatch(reason=OtherHomeError.key)
-        return self.async_update_reload_and_abort(entry, data_updates=self._connection)
+        if self.unique_id == entry.unique_id:
+            return self.async_update_reload_and_abort(entry, data_updates=self._connection)
+        self._abort_if_unique_id_configured()
+        return await self._async_offer_replacing(entry)
+
+    def _former_entry(self) -> ConfigEntry | None:
+        """One whose engine was at this address with other data, or that once had this engine."""
+        for entry in self._async_current_entries(include_ignore=False):
+            if entry.data[CONF_URL] == self._connection[CONF_URL] or first_home(entry) == self.unique_id:
+                return entry
+        return None
+
+    async def _async_offer_replacing(self, entry: ConfigEntry) -> ConfigFlowResult:
+        self._replaced = entry
+        return await self.async_step_replace()
+
+    async def async_step_replace(self, user_input: UserInput = None) -> ConfigFlowResult:
+        """Unlike a new entry, this keeps the entities' ids and whom to notify."""
+        if user_input is None:
+            return self._form("replace", {})
+        data = self._connection | {FIRST_HOME: first_home(self._replaced)}
+        return self.async_update_reload_and_abort(
+            self._replaced, unique_id=self.unique_id, data=data, reason="replaced"
+        )
 
     async def _async_identify(self, connection: Mapping[str, str]) -> None:
         self._connection = _tidy(connection)
@@ -141,7 +167,5 @@ class ActivityDiscoveryOptionsFlow(SettingsFlow, CareFlow, QuestionsFlow, Teachi
 
     @override
     async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
-        settings = await self._client.change_settings(changes)
-        if self.config_entry.state is ConfigEntryState.LOADED:
-            self.config_entry.runtime_data.inputs.forward(settings)
+        await self._client.change_settings(changes)
         return self.async_create_entry(data=self._options)

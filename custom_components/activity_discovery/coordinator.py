@@ -9,7 +9,6 @@ from homeassistant.const import CONF_TOKEN, CONF_URL
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import ConfigEntryAuthFailed
 from homeassistant.helpers import device_registry as dr
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
@@ -19,10 +18,10 @@ from .care.alerts import Alerts
 from .care.client import CareClient
 from .care.models import CareChange
 from .client import EngineClient, Stream
-from .const import DOMAIN, LOGGER, TITLE
-from .errors import EngineError, OtherHomeError, VersionError, WrongTokenError
+from .const import DOMAIN, FIRST_HOME, LOGGER, TITLE
+from .errors import CannotConnectError, EngineError, MismatchError, OtherHomeError, WrongTokenError
 from .inputs.supply import Supply
-from .issues import async_raise_issue
+from .issues import async_end_issues, async_raise_issue
 from .models import Episode, Info, Message, RoomChange, Snapshot
 
 type HomeEntry = ConfigEntry[HomeCoordinator]
@@ -36,11 +35,14 @@ def client_for(hass: HomeAssistant, connection: Mapping[str, str]) -> EngineClie
     return EngineClient(async_get_clientsession(hass), connection[CONF_URL], connection[CONF_TOKEN])
 
 
+def first_home(entry: ConfigEntry) -> str:
+    return str(entry.data.get(FIRST_HOME, entry.unique_id))
+
+
 class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
     """Never polls: a refresh only connects, and the stream does the rest."""
 
     config_entry: HomeEntry
-    engine_device: dr.DeviceEntry
 
     def __init__(self, hass: HomeAssistant, entry: HomeEntry) -> None:
         super().__init__(hass, LOGGER, config_entry=entry, name=TITLE, always_update=False)
@@ -48,32 +50,36 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
         self.care = CareClient(self.client)
         self.alerts = Alerts(hass, entry, self.care, self.async_update_listeners)
         self.inputs = Supply(hass, entry, self.client)
-        self.info = Info(home=str(entry.unique_id), version="", protocols=[])
+        self.info: Info | None = None
+        """Known once there has been a connection."""
         self.data = Snapshot(granularity=0, questions=0, rooms=[])
         self.episodes = SignalType[Episode](f"{DOMAIN} episodes {entry.entry_id}")
-        self._stream: Stream | None = None
-        self._grace_ends = 0.0
-
-    @property
-    def is_connected(self) -> bool:
-        return self._stream is not None
+        self.engine_device = dr.async_get(hass).async_get_or_create(
+            config_entry_id=entry.entry_id,
+            identifiers={(DOMAIN, self.identifier())},
+            entry_type=dr.DeviceEntryType.SERVICE,
+            name=TITLE,
+        )
 
     async def async_start(self) -> None:
         """Goes ahead without the engine, since its absence is an alert that somebody must give."""
-        self._register_engine()
         await self.alerts.async_load()
         await self.inputs.async_start()
         await self.async_refresh()
 
     def identifier(self, *parts: str) -> str:
-        """What identifies an entity or device to Home Assistant, for as long as the engine's data lasts."""
-        return "_".join((self.info.home, *parts))
+        """What identifies an entity or device to Home Assistant, even if the engine is replaced."""
+        return "_".join((first_home(self.config_entry), *parts))
+
+    def room_changes(self, room_id: str) -> SignalType[()]:
+        """They are most of what the engine says, so only that room's entities hear of them."""
+        return SignalType(f"{DOMAIN} room {self.identifier(room_id)}")
 
     async def async_stay_connected(self) -> None:
         """Follow the stream, and reconnect whenever it ends. A refused token is not tried again."""
         while True:
-            if self._stream:
-                await self._async_follow(self._stream)
+            if stream := self.inputs.stream:
+                await self._async_follow(stream)
             await asyncio.sleep(RETRY_SECONDS)
             if isinstance(self.last_exception, ConfigEntryAuthFailed):
                 self._async_refresh_finished()
@@ -83,26 +89,24 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
     @override
     async def async_shutdown(self) -> None:
         await super().async_shutdown()
-        await self._async_disconnect()
+        await self.inputs.async_disconnect()
 
     @override
     async def _async_update_data(self) -> Snapshot:
-        if self._stream:
+        if self.inputs.stream:
             return self.data
         try:
             return await self._async_connect()
         except WrongTokenError as error:
             raise ConfigEntryAuthFailed(translation_domain=DOMAIN, translation_key=error.key) from error
         except EngineError as error:
-            await self._async_disconnect()
-            if isinstance(error, VersionError):
-                async_raise_issue(self.hass, self.config_entry.entry_id, error.key, detail=error.detail)
-            if self.hass.loop.time() < self._grace_ends:
+            await self.inputs.async_disconnect()
+            if isinstance(error, MismatchError):
+                async_raise_issue(self.hass, self.config_entry, "engine", error.key, **error.placeholders)
+            if self.info and self.alerts.doubts.lost_for.total_seconds() < GRACE_SECONDS:
                 return self.data
             raise UpdateFailed(
-                translation_domain=DOMAIN,
-                translation_key=error.key,
-                translation_placeholders=error.placeholders,
+                translation_domain=DOMAIN, translation_key=error.key, translation_placeholders=error.placeholders
             ) from error
 
     @callback
@@ -110,20 +114,22 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
     def _async_refresh_finished(self) -> None:
         if self.last_update_success:
             self.alerts.follow(self.data.care.alerts)
-        else:
+        elif not self._awaits_first_contact:
             self.alerts.report_outage(str(self.last_exception))
+
+    @property
+    def _awaits_first_contact(self) -> bool:
+        is_silent = self.last_exception and isinstance(self.last_exception.__cause__, CannotConnectError)
+        return bool(is_silent) and not self.info and self.alerts.doubts.engine_may_be_starting
 
     async def _async_connect(self) -> Snapshot:
         info = await self.client.info()
-        ir.async_delete_issue(self.hass, DOMAIN, self.config_entry.entry_id)
         if info.home != self.config_entry.unique_id:
             raise OtherHomeError
-        self.info = info
+        async_end_issues(self.hass, self.config_entry, "engine")
         dr.async_get(self.hass).async_update_device(self.engine_device.id, sw_version=info.version)
-        settings = await self.inputs.async_settings()
-        self._stream = await self.client.stream()
-        self.inputs.connect(self._stream, settings)
-        snapshot = await self._stream.snapshot()
+        snapshot = await (await self.inputs.async_connect()).snapshot()
+        self.info = info
         self.alerts.doubts.note_connection(snapshot.care.alerts)
         return snapshot
 
@@ -133,14 +139,8 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
                 self._apply(message)
         except EngineError as error:
             LOGGER.warning("Connecting again: %s", error)
-        self._grace_ends = self.hass.loop.time() + GRACE_SECONDS
-        await self._async_disconnect()
-
-    async def _async_disconnect(self) -> None:
-        stream, self._stream = self._stream, None
-        self.inputs.disconnect()
-        if stream:
-            await stream.close()
+        self.alerts.doubts.note_loss()
+        await self.inputs.async_disconnect()
 
     @callback
     def _apply(self, message: Message) -> None:
@@ -155,15 +155,6 @@ class HomeCoordinator(DataUpdateCoordinator[Snapshot]):
                 self.async_update_listeners()
             case RoomChange() if room := self.data.room(message.room):
                 room.now = message.now
-                self.async_update_listeners()
+                async_dispatcher_send(self.hass, self.room_changes(room.id))
             case Episode():
                 async_dispatcher_send(self.hass, self.episodes, message)
-
-    @callback
-    def _register_engine(self) -> None:
-        self.engine_device = dr.async_get(self.hass).async_get_or_create(
-            config_entry_id=self.config_entry.entry_id,
-            identifiers={(DOMAIN, self.identifier())},
-            entry_type=dr.DeviceEntryType.SERVICE,
-            name=TITLE,
-        )

@@ -5,8 +5,8 @@ from typing import ClassVar, override
 from homeassistant.const import Platform
 from homeassistant.core import callback
 from homeassistant.helpers import area_registry as ar
-from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.device_registry import DeviceInfo
+from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.update_coordinator import CoordinatorEntity
 from homeassistant.util import slugify
 
@@ -66,13 +66,15 @@ class RoomEntity(HomeEntity):
         self._known_room = room
         self._place(self._domain, room.id, room.name, label)
 
-    @callback
-    def remove_if_room_remains(self) -> None:
-        """Only a person takes something from a room that remains: by hiding, deleting or forgetting it."""
-        registry = er.async_get(self.coordinator.hass)
-        entity_id = registry.async_get_entity_id(self._domain, DOMAIN, str(self.unique_id))
-        if entity_id and self.coordinator.data.room(self._known_room.id):
-            registry.async_remove(entity_id)
+    @override
+    async def async_added_to_hass(self) -> None:
+        await super().async_added_to_hass()
+        self._follow_room()
+        self.async_on_remove(lambda: self._stop_following())
+
+    def _follow_room(self) -> None:
+        changes = self.coordinator.room_changes(self._known_room.id)
+        self._stop_following = async_dispatcher_connect(self.hass, changes, self._handle_coordinator_update)
 
     @property
     def room(self) -> Room:
@@ -94,7 +96,7 @@ class NodeEntity[T: Node](RoomEntity):
 
     @property
     def node(self) -> T:
-        node = self.room.node(self._first_node.id)
+        node = self.room.nodes.get(self._first_node.id)
         return node if isinstance(node, type(self._first_node)) else self._first_node
 
     @property
@@ -105,13 +107,16 @@ class NodeEntity[T: Node](RoomEntity):
     @property
     @override
     def available(self) -> bool:
-        return super().available and self.room.node(self.node.id) is not None
+        return super().available and self.node.id in self.room.nodes
 
     @callback
     @override
     def _handle_coordinator_update(self) -> None:
-        if not self.available:  # A room's activities go with its sensors when those are moved.
-            self._known_room = self.coordinator.data.room_of(self._first_node.id) or self._known_room
+        # A room's activities go with its sensors when those are moved.
+        if not self.available and (room := self.coordinator.data.room_of(self._first_node.id)):
+            self._known_room = room
+            self._stop_following()
+            self._follow_room()
         if (placeholders := {"name": self.node_name}) != self.translation_placeholders:
             self._attr_translation_placeholders = placeholders
             vars(self).pop("name", None)  # The translated name is cached.

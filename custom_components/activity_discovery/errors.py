@@ -31,21 +31,21 @@ class WrongTokenError(EngineError):
     key = "invalid_auth"
 
 
-class OtherHomeError(EngineError):
-    key = "other_home"
-
-
 class RefusedError(EngineError, ServiceValidationError):
     key = "refused"
 
 
-class VersionError(EngineError):
-    """The two sides share no protocol."""
+class MismatchError(EngineError):
+    """The two sides do not belong together, and only the user can change that."""
 
 
-class EngineTooOldError(VersionError):
+class OtherHomeError(MismatchError):
+    key = "other_home"
+
+
+class EngineTooOldError(MismatchError):
     key = "update_engine"
 
 
-class EngineTooNewError(VersionError):
+class EngineTooNewError(MismatchError):
     key = "update_integration"

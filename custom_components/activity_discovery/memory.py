@@ -10,7 +10,7 @@ from homeassistant.helpers.storage import Store
 
 from .const import DOMAIN, LOGGER
 
-Subject = Literal["alerts", "cases", "delivered", "echoes", "questions"]
+Subject = Literal["alerts", "cases", "delivered", "echoes", "questions", "settings", "summary"]
 
 
 class Memory:

@@ -1,6 +1,7 @@
 """What the engine's API carries. Words that a newer engine may add to are strings, not enums."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NotRequired, TypedDict
 
 from .care.models import Care, CareChange
@@ -16,6 +17,7 @@ class Info:
     home: str
     version: str
     protocols: list[int]
+    revision: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,12 @@ class Room:
     activities: list[Activity]
     now: Now
 
-    def node(self, node_id: str | None) -> Node | None:
-        return next((node for node in (*self.zones, *self.activities) if node.id == node_id), None)
+    @cached_property
+    def nodes(self) -> dict[str | None, Node]:
+        return {node.id: node for node in (*self.zones, *self.activities)}
 
     def name_of(self, node_id: str | None) -> str | None:
-        return node.name if (node := self.node(node_id)) else None
+        return node.name if (node := self.nodes.get(node_id)) else None
 
 
 @dataclass
@@ -68,11 +71,15 @@ class Snapshot:
     camera: Teaching = field(default_factory=Teaching)
     care: Care = field(default_factory=Care)
 
+    @cached_property
+    def _rooms(self) -> dict[str, Room]:
+        return {room.id: room for room in self.rooms}
+
     def room(self, room_id: str) -> Room | None:
-        return next((room for room in self.rooms if room.id == room_id), None)
+        return self._rooms.get(room_id)
 
     def room_of(self, node_id: str) -> Room | None:
-        return next((room for room in self.rooms if room.node(node_id)), None)
+        return next((room for room in self.rooms if node_id in room.nodes), None)
 
 
 @dataclass(frozen=True)
@@ -159,4 +166,4 @@ class Settings(TypedDict):
     rooms: list[RoomSetting]
     entities: list[EntitySetting]
     devices: list[DeviceSetting]
-    care: NotRequired[dict[str, Any]]
+    care: dict[str, Any]

@@ -34,7 +34,7 @@ async def async_setup_entry(
             yield TimeToday(home, room, activity, totals)
 
     home = entry.runtime_data
-    async_add_entities([WaitingQuestions(home, "questions"), LastSignOfLife(home, "last_sign")])
+    async_add_entities([WaitingQuestions(home, "questions"), LastSignOfLife(home)])
     async_add_counts(home, async_add_entities)
     async_add_as_discovered(entry, async_add_entities, entities_of)
 

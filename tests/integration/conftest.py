@@ -123,6 +123,7 @@ def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(dt_util, "utcnow", clock.now)
     monkeypatch.setattr(dt_util, "now", lambda zone=None: clock.now().astimezone(zone or dt_util.DEFAULT_TIME_ZONE))
+    monkeypatch.setattr("custom_components.activity_discovery.clock.monotonic", clock.monotonic)
     monkeypatch.setattr(notifier, "LOOK_EVERY", LOOK)
     monkeypatch.setattr(lifeline, "BEAT_EVERY", LOOK)
     return clock

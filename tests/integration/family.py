@@ -1,6 +1,7 @@
 """Those who are notified, and a clock that a test can move."""
 
 import asyncio
+import time
 from datetime import UTC, datetime, timedelta
 
 from homeassistant.core import Context
@@ -25,16 +26,25 @@ class Clock:
     """Home Assistant's. The engine keeps the real time."""
 
     def __init__(self):
-        self._ahead = timedelta()
+        self._ahead = self._passed = timedelta()
 
     def now(self):
         return datetime.now(UTC) + self._ahead
 
-    async def pass_on(self, **time):
-        await self.set(self.now() + timedelta(**time))
+    def monotonic(self):
+        return time.monotonic() + self._passed.total_seconds()
 
-    async def set(self, time):
-        self._ahead = (datetime.fromisoformat(time) if isinstance(time, str) else time) - datetime.now(UTC)
+    async def pass_on(self, **span):
+        self._passed += timedelta(**span)
+        await self.jump(**span)
+
+    async def set(self, moment):
+        """Time passes until then. To an earlier moment, the clock can only jump."""
+        seconds = (datetime.fromisoformat(moment) - self.now()).total_seconds()
+        await (self.pass_on if seconds > 0 else self.jump)(seconds=seconds)
+
+    async def jump(self, **span):
+        self._ahead += timedelta(**span)
         await asyncio.sleep(3 * LOOK.total_seconds())  # Timers fire in order, so a look comes first.
         await settle()
 

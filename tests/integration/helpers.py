@@ -2,6 +2,7 @@ import asyncio
 from contextlib import asynccontextmanager, suppress
 
 from homeassistant.const import ATTR_DEVICE_CLASS
+from homeassistant.helpers import issue_registry as ir
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from custom_components.activity_discovery.const import DOMAIN
@@ -10,6 +11,7 @@ from scripts.rig.processes import LOOPBACK, free_port, until
 from tests.integration.kitchen import DEVICE_CLASSES
 
 GRANULARITY = "number.activity_discovery_granularity"
+LAST_SIGN = "sensor.activity_discovery_last_sign_of_life"
 UNREACHABLE = "binary_sensor.activity_discovery_engine_unreachable"
 KITCHEN_SETTINGS = {
     "rooms": [{"id": "kitchen", "name": "Kitchen"}],
@@ -59,6 +61,10 @@ async def at_rest(hass, entry):
     for granularity in (0.31, 0.3):
         await client.change_settings({"granularity": granularity})
         await wait_for_state(hass, GRANULARITY, str(granularity))
+
+
+def repairs(hass):
+    return [issue.translation_key for (domain, _), issue in ir.async_get(hass).issues.items() if domain == DOMAIN]
 
 
 async def act(hass, action, **data):

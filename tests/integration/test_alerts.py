@@ -1,6 +1,8 @@
 """The engine's own alerts, on limits of a second or so."""
 
 import re
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -13,13 +15,14 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 from custom_components.activity_discovery import coordinator
 from custom_components.activity_discovery.care.escalation import MOST_REMINDERS
 from custom_components.activity_discovery.care.journal import ALERT_EVENT
+from custom_components.activity_discovery.care.models import CareChange
 from scripts.rig.processes import until
 from tests.integration.family import FAR, NEAR, SMS, TABLET, described, settle
-from tests.integration.helpers import Relay, act, add_entry, eventually, set_states, wait_for_state
+from tests.integration.helpers import LAST_SIGN, Relay, act, add_entry, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, HOB, MOTION, QUIET
 
 STOVE, AWAY = "binary_sensor.kitchen_stove_left_on", "switch.activity_discovery_away_mode"
-VISITOR, LAST_SIGN = "switch.activity_discovery_visitor_pause", "sensor.activity_discovery_last_sign_of_life"
+VISITOR = "switch.activity_discovery_visitor_pause"
 OFFLINE = "binary_sensor.kitchen_sensor_offline"
 HOB_SENSOR = {"id": HOB, "room": "kitchen", "device_class": "power", "unit": "W", "role": "stove"}
 (DASHBOARD,) = re.findall(r"```yaml\n(.*?)```", (Path(__file__).parents[2] / "docs/caregivers.md").read_text(), re.S)
@@ -161,6 +164,23 @@ async def test_sensors_that_were_lost_only_with_home_assistant_disturb_nobody(ha
     await hass.config_entries.async_setup(entry.entry_id)
     await clock.pass_on(minutes=2)
     assert (await family.push("near", 1))["title"] == "Kitchen: Sensor offline"
+
+
+@pytest.mark.parametrize("hours", [-5, 5])
+async def test_setting_the_clock_neither_repeats_nor_delays_a_call(hass, entry, family, clock, hours):
+    family.plan(entry, caregiver=[NEAR], second=[FAR])
+    await forget_the_hob(hass)
+    await family.push("near", 1)
+
+    await clock.jump(hours=hours)
+    care = entry.runtime_data.data.care  # The engine's clock cannot be set from here, so this is what it would say.
+    moved = [replace(one, since=one.since and one.since + timedelta(hours=hours)) for one in care.alerts]
+    entry.runtime_data._apply(CareChange(replace(care, alerts=moved)))
+    await clock.pass_on(minutes=8)
+    assert (family.sounds("near"), family.sounds("far")) == (["critical"], [])
+
+    await clock.pass_on(minutes=2)
+    assert (family.sounds("near"), family.sounds("far")) == (["critical"] * 2, ["critical"])
 
 
 async def test_a_pause_reaches_the_caregiver(hass, entry, family):

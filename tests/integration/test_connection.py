@@ -7,14 +7,15 @@ from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.activity_discovery import coordinator
-from custom_components.activity_discovery.const import DOMAIN
 from scripts.rig.processes import LOOPBACK, free_port, until
 from tests.integration.helpers import (
     GRANULARITY,
+    LAST_SIGN,
     UNREACHABLE,
     add_entry,
     at_rest,
     eventually,
+    repairs,
     set_states,
     set_up,
     wait_for_state,
@@ -111,21 +112,22 @@ def outage_reason(hass, entry):
     return state.attributes["reason"]
 
 
-async def test_an_engine_that_is_away_at_the_start_is_reported_and_waited_for(hass, kitchen, engine, relay):
+@pytest.mark.parametrize(("minutes", "states"), [(2, ["off"]), (3, ["on", "off"])])
+async def test_an_engine_that_starts_later_is_reported_only_if_it_is_late(hass, engine, relay, clock, minutes, states):
     home = (await coordinator.client_for(hass, engine.connection).info()).home
     relay.cut()
-    entry = await set_up(hass, engine.connection | {"url": relay.url}, home)
-    assert "Check that the app or container is running" in outage_reason(hass, entry)
+    await set_up(hass, engine.connection | {"url": relay.url}, home)
+    assert hass.states.get(UNREACHABLE).state == "unavailable"
+    changes = async_capture_events(hass, "state_changed")
 
+    await clock.pass_on(minutes=minutes)
+    refused = relay.refused
+    await eventually(lambda: relay.refused > refused + 2, "more attempts")
     relay.mend()
     await wait_for_state(hass, UNREACHABLE, "off")
     await wait_for_state(hass, COOKING_SENSOR)
-
-
-async def test_another_homes_engine_is_not_used(hass, new_engine):
-    entry = await set_up(hass, new_engine.connection, "elsewhere")
-
-    assert "another home's data" in outage_reason(hass, entry)
+    await eventually(lambda: hass.states.get(LAST_SIGN).state != "unavailable", "the day's summary")
+    assert [one.data["new_state"].state for one in changes if one.data["entity_id"] == UNREACHABLE] == states
 
 
 async def test_the_engine_follows_the_homes_clock_and_language(hass, entry):
@@ -185,7 +187,7 @@ async def test_the_older_side_is_named(hass, other_release, protocols, advice):
     entry = await set_up(hass, await other_release(protocols), "h")
 
     assert "version 9.0" in outage_reason(hass, entry)
-    assert ir.async_get(hass).async_get_issue(DOMAIN, entry.entry_id).translation_key == advice
+    assert repairs(hass) == [advice]
 
     await hass.config_entries.async_remove(entry.entry_id)
     assert not ir.async_get(hass).issues

@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from homeassistant.const import EVENT_STATE_REPORTED
 from homeassistant.core import callback
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.json import json_bytes
 from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.activity_discovery import async_remove_config_entry_device
@@ -125,6 +128,8 @@ async def test_what_a_person_hides_or_forgets_leaves_no_entity(hass, entry):
 
 
 async def test_diagnostics_hold_no_secrets(hass, entry, relay):
+    plan = {"caregiver": ["notify.mobile_app_someone"], "heartbeat": f"{relay.url}/ping-0042", "urgent_minutes": 7}
+    hass.config_entries.async_update_entry(entry, options={"notifications": plan})
     device = {"id": "a1", "bridge": "attic", "driver": "sensor-logger", "address": "serial-0042"}
     await entry.runtime_data.client.change_settings({"devices": [device | {"options": {"token": "hunter2"}}]})
 
@@ -132,7 +137,9 @@ async def test_diagnostics_hold_no_secrets(hass, entry, relay):
 
     assert report["settings"]["devices"][0]["driver"] == "sensor-logger"
     assert report["snapshot"]["rooms"][0]["activities"]
-    for secret in (entry.data["token"], "hunter2", "serial-0042"):
+    assert report["notifications"]["urgent_minutes"] == 7
+    assert json.loads(json_bytes(report))["engine"]["version"]
+    for secret in (entry.data["token"], "hunter2", "serial-0042", "ping-0042", "someone"):
         assert secret not in str(report)
     relay.cut()
     assert (await async_get_config_entry_diagnostics(hass, entry))["error"] == "cannot_connect"

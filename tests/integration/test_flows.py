@@ -143,9 +143,9 @@ async def test_the_add_on_is_found_and_followed_to_a_new_address(hass, engine, r
     assert entry.data == engine.connection
 
 
-async def test_reconfiguring_takes_a_new_address_of_the_same_home_only(hass, entry, engine, new_engine):
+async def test_reconfiguring_takes_a_new_address_and_asks_about_another_home(hass, entry, engine, new_engine):
     flow = await config_flow(hass, "reconfigure", entry_id=entry.entry_id)
-    assert (await flow.submit(**new_engine.connection))["reason"] == "other_home"
+    assert (await flow.submit(**new_engine.connection))["step_id"] == "replace"
 
     flow = await config_flow(hass, "reconfigure", entry_id=entry.entry_id)
     assert (await flow.submit(url=engine.url))["reason"] == "reconfigure_successful"

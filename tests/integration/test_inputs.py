@@ -6,16 +6,14 @@ import pytest
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from custom_components.activity_discovery.asking import asker
-from custom_components.activity_discovery.const import DOMAIN
 from custom_components.activity_discovery.inputs import echoes, upkeep
 from custom_components.activity_discovery.inputs.choice import meters_of
 from scripts.rig.processes import until
-from tests.integration.helpers import eventually, set_states, wait_for_state
+from tests.integration.helpers import eventually, repairs, set_states, wait_for_state
 from tests.integration.kitchen import HOB, MOTION, TAP
 
 PLUG = "switch.hob"
@@ -67,7 +65,7 @@ async def test_renames_and_moves_are_followed_and_what_was_taught_is_kept(hass, 
 
     entities.async_update_entity(TAP, area_id=areas.async_create("Bathroom").id)
     await rooms_become(entry, dict.fromkeys((MOTION, stove), extension))
-    assert ir.async_get(hass).async_get_issue(DOMAIN, f"input_moved_{TAP}")
+    assert repairs(hass) == ["input_moved"]
 
 
 async def test_a_plug_that_an_activity_switches_on_does_not_keep_it_on(hass, entry):

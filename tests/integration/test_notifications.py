@@ -40,6 +40,7 @@ async def test_a_restarting_engine_is_waited_for_and_then_each_contact_is_told_o
     push = await family.push("near", 1)
     assert push["title"] == "Engine unreachable"
     assert push["message"].startswith("The home has not been watched since 12:00")
+    assert "Check that the app or container is running" in push["message"]
 
     await clock.pass_on(minutes=119)
     await hass.config_entries.async_reload(entry.entry_id)
@@ -87,8 +88,6 @@ async def test_a_snooze_is_bounded_and_ends_in_a_new_notice_that_old_buttons_lea
     assert hass.states.get(UNREACHABLE).state == "off"
 
     await clock.pass_on(minutes=1)
-    await wait_for_state(hass, UNREACHABLE, "on")
-    await clock.pass_on(minutes=3)
     await family.push("near", 3)
     await family.press(first, "I'm on it")
     assert not hass.states.get(UNREACHABLE).attributes["acknowledged"]
@@ -136,6 +135,18 @@ async def test_quiet_hours_end_by_the_homes_clock_when_it_changes(lose_engine, f
     await family.push("near", 2)
     await eventually(lambda: family.texts, "the text")
     assert (family.sounds("near"), family.sounds("far")) == (["passive", "normal"], [])
+
+
+async def test_a_clock_that_is_set_back_holds_up_no_retry(lose_engine, family, clock):
+    family.service.is_down = True
+    await lose_engine(caregiver=[NEAR])
+    await clock.pass_on(minutes=3)
+    await eventually(lambda: family.service.refused, "the first attempt")
+
+    await clock.jump(days=-1)
+    family.service.is_down = False
+    await clock.pass_on(minutes=2)
+    await family.push("near", 1)
 
 
 async def test_the_sidebar_is_filled_again_after_a_restart(hass, lose_engine, clock):

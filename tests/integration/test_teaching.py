@@ -6,7 +6,6 @@ import logging
 import pytest
 from homeassistant.core import Context
 from homeassistant.exceptions import Unauthorized
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 from PIL import Image
 
@@ -23,7 +22,7 @@ from tests.integration.cameras import (  # noqa: F401
     plain_picture,
     try_model,
 )
-from tests.integration.helpers import act, add_entry, eventually, set_states, wait_for_state
+from tests.integration.helpers import act, add_entry, eventually, repairs, set_states, wait_for_state
 from tests.integration.kitchen import WASHING_UP
 from tests.integration.test_flows import config_flow, options_flow
 
@@ -90,7 +89,7 @@ async def test_a_camera_and_a_model_name_what_happens(hass, new_engine, server, 
     assert camera.taken == taken
     assert list(new_engine.folder.rglob("*.jpg")) == []
     assert not hass.data["persistent_notification"]
-    assert not ir.async_get(hass).async_get_issue(DOMAIN, f"{entry.entry_id}_teaching")
+    assert not repairs(hass)
     logs = caplog.text + new_engine.folder.with_suffix(".log").read_text()
     written = f"{logs} {await async_get_config_entry_diagnostics(hass, entry)} {entry.as_dict()}"
     assert KEY not in written

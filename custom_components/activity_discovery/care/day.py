@@ -1,10 +1,12 @@
 """The latest sign of life, with the day so far and the learned habits in words, for a caregiver's dashboard."""
 
+import asyncio
 from typing import override
 
 from homeassistant.components.sensor import SensorDeviceClass, SensorEntity
 from homeassistant.core import callback
 
+from ..coordinator import HomeCoordinator
 from ..entity import HomeEntity
 from ..errors import EngineError
 from .names import room_name
@@ -17,7 +19,11 @@ class LastSignOfLife(HomeEntity, SensorEntity):
     _attr_translation_key = "last_sign"
     _unrecorded_attributes = frozenset({"today", "habits"})
     _answered = False
-    _alerts: object = None
+    _news: object = None
+
+    def __init__(self, coordinator: HomeCoordinator) -> None:
+        super().__init__(coordinator, "last_sign")
+        self._turn = asyncio.Lock()
 
     @property
     @override
@@ -38,14 +44,21 @@ class LastSignOfLife(HomeEntity, SensorEntity):
     @override
     def _handle_coordinator_update(self) -> None:
         """The day's lines tell of alerts, and must not contradict one that is on."""
-        if self._alerts is not self.coordinator.alerts.by_id:
-            self._alerts = self.coordinator.alerts.by_id
-            self.async_schedule_update_ha_state(force_refresh=True)
+        coordinator = self.coordinator
+        before, self._news = self._news, (coordinator.alerts.by_id, coordinator.last_update_success)
+        if self._news != before:
+            # A forced update would be dropped while another is under way.
+            coordinator.config_entry.async_create_background_task(self.hass, self._async_show_news(), "sum up the day")
+
+    async def _async_show_news(self) -> None:
+        await self.async_update()
+        self.async_write_ha_state()
 
     @override
     async def async_update(self) -> None:
         try:
-            summary, habits = await self.coordinator.care.summary(), await self.coordinator.care.habits()
+            async with self._turn:
+                summary, habits = await self.coordinator.care.summary(), await self.coordinator.care.habits()
         except EngineError:
             self._answered = False
             return

@@ -67,7 +67,7 @@ class AlertSensor(HomeEntity, BinarySensorEntity):
         alerts = self.coordinator.alerts
         if not (alert := alerts.by_id.get(self._first_seen.id)) or alert.id in alerts.doubted:
             return False
-        return super().available or alert.on or alert.id == UNREACHABLE
+        return super().available or alert.on or (alert.id == UNREACHABLE and alert.snoozed_until is not None)
 
     @property
     @override

@@ -26,9 +26,15 @@ class Case:
     """It is back from a snooze, and the home could go on snoozing it for ever."""
     called: Moment | None = None
     """When the caregiver was first due to be disturbed."""
+    rounds: int = 0
+    """How often the time to acknowledge has run out since. It never goes back, even if the clock does."""
     closed: Moment | None = None
     outcome: str = ""
     """In words: who has acknowledged it, or how it ended."""
+
+    def move(self, jump: timedelta) -> None:
+        self.opened += jump
+        self.called, self.closed = (time and time + jump for time in (self.called, self.closed))
 
 
 @dataclass(frozen=True)
@@ -81,15 +87,16 @@ class Escalation:
         case, urgent = self.case, self.case.alert.urgent
         if not self._hushed:
             case.called = case.called or self.now
-        rounds = (self.now - case.called) // self.plan.time_to_acknowledge(urgent) if case.called else 0
+        if case.called:
+            case.rounds = max(case.rounds, (self.now - case.called) // self.plan.time_to_acknowledge(urgent))
         buttons = {ACKNOWLEDGE: say(self.hass, ACKNOWLEDGE)} | self._snoozes(_SHORT_SNOOZE, _LONG_SNOOZE)
         notice = Notice(self.tag, case.title, case.alert.why or case.title, buttons, self._loudness)
 
         def ring(target: str) -> str | None:
-            reminder = min(rounds, MOST_REMINDERS) if urgent and shows_in_place(target) else 0
+            reminder = min(case.rounds, MOST_REMINDERS) if urgent and shows_in_place(target) else 0
             return None if self._hushed else f"{notice.loudness.name} {reminder}"
 
-        targets = self.plan.caregiver + (self.plan.second if rounds > 0 else [])
+        targets = self.plan.caregiver + (self.plan.second if case.rounds else [])
         return {target: Parcel(notice, ring(target)) for target in targets}
 
     def _outcome(self, ring: str | None) -> Parcel:

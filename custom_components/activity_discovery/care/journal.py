@@ -23,7 +23,7 @@ class Journal:
         elif not alert.on:
             if before and before.on:
                 self.note("over", alert)
-        elif not before or before.occurrence != alert.occurrence:
+        elif not before or before.key != alert.key:
             self.note("raised", alert)
         elif alert.acknowledged and not before.acknowledged:
             self.note("acknowledged", alert, context)

@@ -6,14 +6,13 @@ from datetime import datetime, timedelta
 import aiohttp
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.event import async_track_time_interval
 
 from ..const import DOMAIN, LOGGER
 from ..coordinator import HomeEntry
 from ..delivery import Loudness, Notice, async_send, exists
-from ..issues import async_raise_issue
+from ..issues import async_end_issues, async_raise_issue
 from ..texts import say
 from .plan import plan_of
 
@@ -23,19 +22,23 @@ _TIMEOUT = 15
 
 @callback
 def async_keep_up(hass: HomeAssistant, entry: HomeEntry) -> CALLBACK_TYPE:
-    was_heard, missing_id = True, f"{entry.entry_id}_targets"
+    was_heard = True
 
     async def keep_up(_: datetime) -> None:
         nonlocal was_heard
         plan = plan_of(entry)
-        _report_missing(hass, missing_id, [target for target in plan.targets if not exists(hass, target)])
+        # A renamed or replaced phone would otherwise be noticed only by the alert that it misses.
+        if missing := [target for target in plan.targets if not exists(hass, target)]:
+            async_raise_issue(hass, entry, "targets", "missing_targets", targets=", ".join(missing))
+        else:
+            async_end_issues(hass, entry, "targets")
         # A beat says that the home is watched, which it is not without the engine.
         if plan.heartbeat and entry.runtime_data.last_update_success:
             if (problem := await async_beat(hass, plan.heartbeat)) and was_heard:
                 LOGGER.warning("The heartbeat was not taken: %s", problem)
             was_heard = not problem
 
-    entry.async_on_unload(lambda: ir.async_delete_issue(hass, DOMAIN, missing_id))
+    entry.async_on_unload(lambda: async_end_issues(hass, entry, "targets"))
     return async_track_time_interval(hass, keep_up, BEAT_EVERY, cancel_on_shutdown=True)
 
 
@@ -62,12 +65,3 @@ async def async_send_test(hass: HomeAssistant, entry: HomeEntry) -> None:
             translation_key="not_delivered",
             translation_placeholders={"targets": ", ".join(failed)},
         )
-
-
-@callback
-def _report_missing(hass: HomeAssistant, issue_id: str, targets: list[str]) -> None:
-    """A renamed or replaced phone would otherwise be noticed only by the alert that it misses."""
-    if targets:
-        async_raise_issue(hass, issue_id, "missing_targets", targets=", ".join(targets))
-    else:
-        ir.async_delete_issue(hass, DOMAIN, issue_id)

@@ -23,14 +23,16 @@ class Alert:
     subject: str = ""
     urgent: bool = False
     on: bool = False
+    occurrence: str = ""
     since: Moment | None = None
     reason: Words | None = None
     acknowledged: bool = False
     snoozed_until: Moment | None = None
 
     @property
-    def occurrence(self) -> str:
-        return f"{self.id} {self.since and self.since.timestamp()}"
+    def key(self) -> str:
+        """Of this occurrence, among those of all alerts."""
+        return f"{self.id} {self.occurrence}"
 
     @property
     def why(self) -> str | None:

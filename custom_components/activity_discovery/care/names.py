@@ -9,7 +9,7 @@ from .models import Alert
 
 
 def unique_id_of(entry: ConfigEntry, alert_id: str) -> str:
-    return f"{entry.unique_id}_alert_{alert_id}"
+    return str(entry.runtime_data.identifier("alert", alert_id))
 
 
 def alert_name(hass: HomeAssistant, kind: str, subject: str = "") -> str:

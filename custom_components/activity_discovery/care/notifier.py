@@ -1,6 +1,5 @@
 """Tells people of alerts. Each look works out all that should be showing, so nothing rests on a timer."""
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timedelta
 
@@ -10,9 +9,10 @@ from homeassistant.helpers.start import async_at_started
 from homeassistant.util import dt as dt_util
 
 from ..client import parser
+from ..clock import Jumps
 from ..const import LOGGER
 from ..coordinator import HomeEntry
-from ..delivery import Address, Courier, Notice, Parcel, Press, async_listen_for_buttons
+from ..delivery import Address, Courier, Press, async_listen_for_buttons
 from ..errors import EngineError
 from ..memory import Memory
 from ..texts import say, say_time
@@ -21,10 +21,10 @@ from .escalation import ACKNOWLEDGE, Case, Escalation
 from .lifeline import async_keep_up
 from .models import Alert
 from .names import alert_title
-from .plan import Plan, plan_of
+from .plan import plan_of
+from .summary import DailySummary
 
 LOOK_EVERY = timedelta(seconds=10)
-PATIENCE = timedelta(minutes=3)  # For an engine that is only restarting.
 _KEEP_CLOSED = timedelta(days=1)  # For an ending that could not be delivered.
 
 
@@ -34,8 +34,6 @@ class _Saved:
     """By tag."""
     snoozed: list[str] = field(default_factory=list)
     """The alerts whose latest case ended in a snooze that still lasts."""
-    summary_day: str = ""
-    summary: str = ""
 
 
 class Notifier:
@@ -45,31 +43,31 @@ class Notifier:
         self._saved = _Saved()
         self._memory = Memory(hass, entry, "cases", lambda: asdict(self._saved))
         self._courier = Courier(hass, entry, self._note_attempt)
-        self._started = dt_util.utcnow()
+        self._summary, self._jumps = DailySummary(self._coordinator, self._look), Jumps()
         self._looked_at: dict[str, Alert] = {}
 
     async def async_start(self) -> None:
         self._saved = await self._memory.async_load(parser(_Saved))
         await self._courier.async_load()
+        await self._summary.async_load()
         self._entry.async_on_unload(async_listen_for_buttons(self._hass, self._async_hear))
         self._entry.async_on_unload(async_at_started(self._hass, self._begin))  # Before that, targets are missing.
 
     @callback
     def _begin(self, hass: HomeAssistant) -> None:
-        self._started = dt_util.utcnow()
         for stop in (
             self._coordinator.async_add_listener(self._look_at_news),
-            async_track_time_interval(hass, self._async_tick, LOOK_EVERY, cancel_on_shutdown=True),
+            async_track_time_interval(hass, self._tick, LOOK_EVERY, cancel_on_shutdown=True),
             async_keep_up(hass, self._entry),
         ):
             self._entry.async_on_unload(stop)
         self._look()
 
-    async def _async_tick(self, _: datetime) -> None:
+    @callback
+    def _tick(self, _: datetime) -> None:
         self._alerts.review_doubts()
+        self._summary.fetch_if_due(plan_of(self._entry))
         self._look()
-        with suppress(EngineError):
-            await self._async_summarise(plan_of(self._entry), dt_util.as_local(dt_util.utcnow()))
 
     @callback
     def _look_at_news(self) -> None:
@@ -80,24 +78,27 @@ class Notifier:
     def _look(self) -> None:
         plan, now, before = plan_of(self._entry), dt_util.utcnow(), asdict(self._saved)
         self._looked_at = self._alerts.by_id
+        if jump := self._jumps.take():
+            for case in self._saved.cases.values():
+                case.move(jump)
         self._update_cases(now)
-        wanted = self._summaries(plan, now)
+        summaries = self._summary.parcels(plan, self._courier.told(self._summary.tag))
+        wanted = {(self._summary.tag, target): parcel for target, parcel in summaries.items()}
         for tag, case in self._saved.cases.items():
             told, failing = self._courier.told(tag), self._courier.failing(tag)
             parcels = Escalation(self._hass, plan, case, tag, now, told, failing).parcels()
             wanted |= {(tag, target): parcel for target, parcel in parcels.items()}
-        self._courier.deliver(wanted, now, plan.voice)
+        self._courier.deliver(wanted, plan.voice)
         if asdict(self._saved) != before:
             self._memory.save()
 
     def _update_cases(self, now: datetime) -> None:
         cases = self._saved.cases
-        on = {self._tag(alert.occurrence): alert for alert in self._alerts.by_id.values() if alert.on}
+        on = {self._tag(alert): alert for alert in self._alerts.by_id.values() if alert.on}
         for tag, alert in on.items():
-            since = min(alert.since or now, now)
-            if alert.id == UNREACHABLE and tag not in cases and now < max(since, self._started) + PATIENCE:
+            if alert.id == UNREACHABLE and tag not in cases and self._alerts.doubts.engine_may_be_starting:
                 continue
-            title = alert_title(self._hass, self._entry, alert)
+            title, since = alert_title(self._hass, self._entry, alert), min(alert.since or now, now)
             case = cases.setdefault(tag, Case(alert, title, since, was_snoozed=alert.id in self._saved.snoozed))
             name = self._alerts.seen_by(alert)
             case.alert, case.closed = alert, None
@@ -118,24 +119,6 @@ class Notifier:
             return say(self._hass, "snoozed_until", time=say_time(self._hass, alert.snoozed_until))
         return say(self._hass, "over_since", time=say_time(self._hass, now))
 
-    async def _async_summarise(self, plan: Plan, now: datetime) -> None:
-        """Going by the local date, it comes once even on a day whose hour is skipped or repeated."""
-        day = now.date().isoformat()
-        if plan.summary_at is not None and now.time() >= plan.summary_at and self._saved.summary_day != day:
-            lines = (await self._coordinator.care.summary()).lines
-            self._saved.summary_day, self._saved.summary = day, "\n".join(line.text for line in lines)
-            self._memory.save()
-            self._look()
-
-    def _summaries(self, plan: Plan, now: datetime) -> dict[Address, Parcel]:
-        if plan.summary_at is None or not self._saved.summary:
-            return {}
-        notice = Notice(self._tag("summary"), say(self._hass, "summary"), self._saved.summary)
-        # Once its day is over, it is only left showing.
-        fresh = self._saved.summary_day == dt_util.as_local(now).date().isoformat()
-        targets = plan.caregiver if fresh else self._courier.told(notice.tag)
-        return {(notice.tag, target): Parcel(notice, self._saved.summary_day if fresh else None) for target in targets}
-
     @callback
     def _note_attempt(self, address: Address, rang: bool) -> None:
         tag, target = address
@@ -146,7 +129,7 @@ class Notifier:
     async def _async_hear(self, press: Press) -> None:
         """A button on the notice of an earlier occurrence does nothing to a later one."""
         alerts = self._alerts.by_id.values()
-        if not (alert := next((one for one in alerts if self._tag(one.occurrence) == press.tag), None)):
+        if not (alert := next((one for one in alerts if self._tag(one) == press.tag), None)):
             return
         if press.button == ACKNOWLEDGE:
             await self._alerts.async_acknowledge(alert, press.context)
@@ -156,5 +139,5 @@ class Notifier:
             except EngineError as error:
                 LOGGER.warning("Could not snooze %s, so it stays on: %s", alert.id, error)
 
-    def _tag(self, subject: str) -> str:
-        return self._coordinator.identifier(subject)
+    def _tag(self, alert: Alert) -> str:
+        return self._coordinator.identifier(alert.key)

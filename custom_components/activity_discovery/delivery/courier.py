@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 
 from ..client import parser
+from ..clock import uptime
 from ..memory import Memory
 from .notice import Loudness, Notice
 from .targets import SIDEBAR, async_clear, async_send, shows_in_place
@@ -44,7 +45,7 @@ class Courier:
         """`report` hears of each attempt, and whether it rang."""
         self._hass, self._entry, self._report = hass, entry, report
         self._receipts: dict[Address, _Receipt] = {}
-        self._failures: dict[Address, tuple[int, datetime]] = {}
+        self._failures: dict[Address, tuple[int, timedelta]] = {}
         self._under_way: set[Address] = set()
         self._memory = Memory(hass, entry, "delivered", lambda: asdict(_Saved(list(self._receipts.values()))))
 
@@ -60,9 +61,9 @@ class Courier:
         return {target for other, target in self._failures if other == tag}
 
     @callback
-    def deliver(self, wanted: Mapping[Address, Parcel], now: datetime, voice: str | None) -> None:
+    def deliver(self, wanted: Mapping[Address, Parcel], voice: str | None) -> None:
         """Start whatever is due, and take back all that is not wanted. No target waits for another."""
-        addresses = dict.fromkeys([*wanted, *self._receipts])
+        addresses, now = dict.fromkeys([*wanted, *self._receipts]), uptime()
         self._failures = {address: failure for address, failure in self._failures.items() if address in addresses}
         for address in addresses:
             _, due = self._failures.get(address, (0, now))
@@ -81,7 +82,7 @@ class Courier:
         receipt = self._receipts.get(address)
         return shows_in_place(address[1]) and not (receipt and receipt.looks == _looks(parcel.notice))
 
-    async def _async_attempt(self, address: Address, parcel: Parcel | None, now: datetime, voice: str | None) -> None:
+    async def _async_attempt(self, address: Address, parcel: Parcel | None, now: timedelta, voice: str | None) -> None:
         tag, target = address
         rings = parcel is not None and self._rings(address, parcel)
         failures, _ = self._failures.get(address, (0, now))

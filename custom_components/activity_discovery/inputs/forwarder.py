@@ -33,7 +33,7 @@ class Forwarder:
     @callback
     def forward(self, stream: Stream, settings: Settings) -> None:
         """Send every state of these settings' entities now and each change after, in place of any others."""
-        watched = settings.get("care", {}).get("sensors", [])
+        watched = settings["care"]["sensors"]
         units = {sensor.get("battery", ""): "" for sensor in watched}
         units |= {sensor["id"]: sensor.get("unit") or "" for sensor in (*watched, *settings["entities"])}
         units = {entity_id: unit for entity_id, unit in units.items() if valid_entity_id(entity_id)}

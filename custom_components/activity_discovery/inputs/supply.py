@@ -1,49 +1,57 @@
 """Keeps the engine supplied, while it is connected: with up-to-date settings, and the states that those ask for."""
 
+import asyncio
 from contextlib import suppress
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import EVENT_CORE_CONFIG_UPDATE
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import HomeAssistant
 
 from ..client import EngineClient, Stream
 from ..const import LOGGER
 from ..errors import EngineError
 from ..models import Settings
 from .forwarder import Forwarder
+from .spare import Spare
 from .upkeep import Upkeep
 
 
 class Supply:
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry, client: EngineClient) -> None:
-        self._hass, self._entry, self._client = hass, entry, client
-        self._forwarder, self._upkeep = Forwarder(hass, entry, client), Upkeep(hass)
-        self._stream: Stream | None = None
+        self._client, self._forwarder = client, Forwarder(hass, entry, client)
+        self._spare, self._upkeep = Spare(hass, entry, client), Upkeep(hass, entry)
+        self.stream: Stream | None = None
+        self._turn = asyncio.Lock()
 
     async def async_start(self) -> None:
         await self._forwarder.echoes.async_start()
-        self._upkeep.listen(self._entry, self.async_catch_up)
-        self._entry.async_on_unload(self._hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, self.async_catch_up))
+        await self._spare.async_load()
+        self._upkeep.listen(self.async_catch_up)
 
-    @callback
-    def connect(self, stream: Stream, settings: Settings) -> None:
-        self._stream = stream
-        self.forward(settings)
+    async def async_connect(self) -> Stream:
+        async with self._turn:
+            settings = await self._async_settings()
+            self.stream = await self._client.stream()
+            self._forwarder.forward(self.stream, settings)
+            return self.stream
 
-    @callback
-    def disconnect(self) -> None:
-        self._stream = None
+    async def async_disconnect(self) -> None:
+        stream, self.stream = self.stream, None
         self._forwarder.stop()
+        if stream:
+            await stream.close()
 
-    @callback
-    def forward(self, settings: Settings) -> None:
-        """Send the states of the entities in these settings, in place of any others."""
-        if self._stream:
-            self._forwarder.forward(self._stream, settings)
+    async def async_catch_up(self) -> None:
+        """Settings may be changed from either side, or in the engine's panel. Reconnecting catches up too."""
+        async with self._turn:
+            if self.stream:
+                with suppress(EngineError):
+                    settings = await self._async_settings()
+                    if self.stream:
+                        self._forwarder.forward(self.stream, settings)
 
-    async def async_settings(self) -> Settings:
+    async def _async_settings(self) -> Settings:
         """The engine's, once it has the home's clock, language and latest names."""
-        settings = await self._client.settings()
+        settings = await self._spare.async_settings()
         # On its own, so that no other setting that the engine refuses can leave a former administrator in.
         settings = await self._async_changed(settings, await self._upkeep.async_access_changes(settings))
         return await self._async_changed(settings, self._upkeep.changes(settings))
@@ -55,9 +63,3 @@ class Supply:
             except EngineError as error:  # A full disk or an unknown time zone must not stop the alerts.
                 LOGGER.warning("Could not update the engine's settings: %s", error)
         return settings
-
-    async def async_catch_up(self, _: object = None) -> None:
-        """Settings may be changed from either side, or in the engine's panel. Reconnecting catches up too."""
-        if self._stream:
-            with suppress(EngineError):
-                self.forward(await self.async_settings())

@@ -6,7 +6,7 @@ from typing import Any
 
 from homeassistant.auth import EVENT_USER_ADDED, EVENT_USER_REMOVED, EVENT_USER_UPDATED
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import Platform
+from homeassistant.const import EVENT_CORE_CONFIG_UPDATE, Platform
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
@@ -20,19 +20,22 @@ from ..texts import unmarked
 from .choice import LONGEST_TEXT, describe_input, is_private, own_entities, suggested_inputs
 
 SETTLE_SECONDS = 2.0
-_CHANGES = er.EVENT_ENTITY_REGISTRY_UPDATED, dr.EVENT_DEVICE_REGISTRY_UPDATED, ar.EVENT_AREA_REGISTRY_UPDATED
-_USER_CHANGES = EVENT_USER_ADDED, EVENT_USER_UPDATED, EVENT_USER_REMOVED
+_CHANGES = (
+    *(er.EVENT_ENTITY_REGISTRY_UPDATED, dr.EVENT_DEVICE_REGISTRY_UPDATED, ar.EVENT_AREA_REGISTRY_UPDATED),
+    *(EVENT_USER_ADDED, EVENT_USER_UPDATED, EVENT_USER_REMOVED, EVENT_CORE_CONFIG_UPDATE),
+)
 
 
 class Upkeep:
-    def __init__(self, hass: HomeAssistant) -> None:
-        self._hass, self._registry, self._areas = hass, er.async_get(hass), ar.async_get(hass)
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        self._hass, self._entry = hass, entry
+        self._registry, self._areas = er.async_get(hass), ar.async_get(hass)
         self._keys: dict[str, str] = {}
         """Registry keys by entity ids, former ones too. Care lists its sensors with no key."""
 
     @callback
-    def listen(self, entry: ConfigEntry, catch_up: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Call `catch_up` once a burst of changes to the registries or the users is over."""
+    def listen(self, catch_up: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Call `catch_up` once a burst of changes is over."""
         later = Debouncer(self._hass, LOGGER, cooldown=SETTLE_SECONDS, immediate=False, function=catch_up)
 
         @callback
@@ -41,9 +44,9 @@ class Upkeep:
                 self._keys[event.data["old_entity_id"]] = entity.id
             later.async_schedule_call()
 
-        entry.async_on_unload(later.async_shutdown)
-        for kind in (*_CHANGES, *_USER_CHANGES):
-            entry.async_on_unload(self._hass.bus.async_listen(str(kind), note))
+        self._entry.async_on_unload(later.async_shutdown)
+        for kind in _CHANGES:
+            self._entry.async_on_unload(self._hass.bus.async_listen(str(kind), note))
 
     def changes(self, settings: Settings) -> dict[str, object]:
         """The settings that are out of date, as they should be."""
@@ -56,7 +59,7 @@ class Upkeep:
             if area := self._areas.async_get_area(room["id"]):
                 room["name"] = area.name[:LONGEST_TEXT]
         self._keys |= {entity["id"]: key for entity in settings["entities"] if (key := entity.get("key"))}
-        for sensor in new.get("care", {}).get("sensors", ()):
+        for sensor in new["care"]["sensors"]:
             sensor.update({field: self._present_id(sensor[field]) for field in ("id", "battery")})
         local = {"time_zone": self._hass.config.time_zone, "language": self._hass.config.language}
         return {name: value for name, value in {**new, **local}.items() if value != settings.get(name)}
@@ -99,7 +102,8 @@ class Upkeep:
                 offered = {self._device_of(other) for other in suggested_inputs(self._hass).get(area.id, ())}
                 if is_private(area) or offered - moved_devices:
                     settings["entities"].remove(entity)
-                    self._say_dropped(entity, area)
+                    details = {"entity_id": entity["id"], "area": unmarked(area.name)}
+                    async_raise_issue(self._hass, self._entry, f"moved_{entity['id']}", "input_moved", **details)
                     continue
                 settings["rooms"].append(RoomSetting(id=area.id, name=area.name))
             left.add(entity["room"])
@@ -118,7 +122,3 @@ class Upkeep:
     def _device_of(self, entity_id: str) -> str:
         found = self._registry.async_get(entity_id)
         return (found.device_id if found else None) or entity_id
-
-    def _say_dropped(self, entity: EntitySetting, area: ar.AreaEntry) -> None:
-        issue_id = f"input_moved_{entity['id']}"
-        async_raise_issue(self._hass, issue_id, "input_moved", entity_id=entity["id"], area=unmarked(area.name))

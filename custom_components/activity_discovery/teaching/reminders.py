@@ -2,11 +2,9 @@
 
 from homeassistant.components import persistent_notification
 from homeassistant.core import callback
-from homeassistant.helpers import issue_registry as ir
 
-from ..const import DOMAIN
 from ..coordinator import HomeCoordinator
-from ..issues import async_raise_issue
+from ..issues import async_end_issues, async_raise_issue
 from ..texts import as_code, say
 from .models import Teaching
 
@@ -25,9 +23,9 @@ def async_remind(coordinator: HomeCoordinator) -> None:
         elif before.waiting and not now.waiting:
             persistent_notification.async_dismiss(hass, id)
         if now.problem and now.problem != before.problem:
-            async_raise_issue(hass, id, "teaching", detail=as_code(now.problem))
+            async_raise_issue(hass, entry, "teaching", "teaching", detail=as_code(now.problem))
         elif before.problem and not now.problem:
-            ir.async_delete_issue(hass, DOMAIN, id)
+            async_end_issues(hass, entry, "teaching")
 
     show(coordinator.data.camera)
     entry.async_on_unload(coordinator.async_add_listener(lambda: show(coordinator.data.camera)))

@@ -32,7 +32,7 @@ class StillForwarder:
         """The end is kept by this clock too, in case the engine's word never comes."""
         teaching = self._coordinator.data.camera
         is_on = teaching.until and dt_util.utcnow() < datetime.fromisoformat(teaching.until)
-        rooms = teaching.recording if is_on and self._coordinator.is_connected else ()
+        rooms = teaching.recording if is_on and self._coordinator.inputs.stream else ()
         return {room: teaching.cameras[room] for room in rooms}
 
     @callback
