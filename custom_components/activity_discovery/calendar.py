@@ -18,7 +18,7 @@ from .texts import say_activity
 
 PARALLEL_UPDATES = 0
 
-_LOOK_AHEAD = timedelta(minutes=15)  # An event must have an end, even while it is under way.
+_LOOK_AHEAD = timedelta(hours=1)  # An event under way must have an end too. Each new one is a row in the recorder.
 
 
 async def async_setup_entry(
@@ -30,6 +30,7 @@ async def async_setup_entry(
 class EpisodeCalendar(RoomEntity, CalendarEntity):
     _domain = Platform.CALENDAR
     _attr_translation_key = "episodes"
+    _unrecorded_attributes = frozenset({"start_time", "end_time"})
 
     def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
         super().__init__(coordinator, room, f"{room.id}_episodes", "episodes")
@@ -40,8 +41,9 @@ class EpisodeCalendar(RoomEntity, CalendarEntity):
     def event(self) -> CalendarEvent | None:
         if not (name := self.room.name_of(self._activity)):
             return None
-        steps = (dt_util.utcnow() - self._since) // _LOOK_AHEAD + 1
-        return CalendarEvent(self._since, self._since + steps * _LOOK_AHEAD, say_activity(self.hass, name))
+        now = dt_util.utcnow()
+        steps = max(0, (now - self._since) // _LOOK_AHEAD) + 1
+        return CalendarEvent(min(self._since, now), self._since + steps * _LOOK_AHEAD, say_activity(self.hass, name))
 
     @override
     async def async_get_events(
@@ -64,6 +66,5 @@ class EpisodeCalendar(RoomEntity, CalendarEntity):
 
 
 def _event_of(hass: HomeAssistant, episode: Episode) -> CalendarEvent:
-    start = datetime.fromisoformat(episode.start)
-    end = datetime.fromisoformat(episode.end) if episode.end else max(start, dt_util.utcnow())
+    start, end = episode.start, episode.end or max(episode.start, dt_util.utcnow())
     return CalendarEvent(start, end, say_activity(hass, episode.activity), location=episode.zone, uid=episode.id)

@@ -1,5 +1,6 @@
 """The start and end of each episode in a room."""
 
+from datetime import timedelta
 from typing import override
 
 from homeassistant.components.event import EventEntity
@@ -28,6 +29,7 @@ async def async_setup_entry(
 class EpisodeEvents(RoomEntity, EventEntity):
     _domain = Platform.EVENT
     _attr_translation_key = "episode"
+    _unrecorded_attributes = frozenset({"episode_id", "start", "end"})
 
     def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
         super().__init__(coordinator, room, f"{room.id}_episode", "episode")
@@ -47,11 +49,14 @@ class EpisodeEvents(RoomEntity, EventEntity):
             "activity": episode.activity,
             "activity_id": episode.activity_id,
             "zone": episode.zone,
-            "start": episode.start,
-            "end": episode.end,
+            "start": episode.start.isoformat(),
+            "end": episode.end and episode.end.isoformat(),
             "reason": episode.reason,
         }
         self._trigger_event(episode.event, details)
         self._handle_coordinator_update()
         if episode.end:
-            self.hass.bus.async_fire(EPISODE_EVENT, details | {ATTR_ENTITY_ID: self.entity_id})
+            # The recorder stores equal data once, so it has no times or ids.
+            minutes = max(1, round((episode.end - episode.start) / timedelta(minutes=1)))
+            data = {ATTR_ENTITY_ID: self.entity_id, "activity": episode.activity, "minutes": minutes}
+            self.hass.bus.async_fire(EPISODE_EVENT, data)

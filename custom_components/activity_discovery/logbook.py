@@ -1,7 +1,7 @@
 """Logbook entries: how long each episode took, and what became of each alert."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import timedelta
 from typing import Any
 
 from homeassistant.components.logbook import LOGBOOK_ENTRY_ENTITY_ID, LOGBOOK_ENTRY_MESSAGE, LOGBOOK_ENTRY_NAME
@@ -20,8 +20,7 @@ def async_describe_events(
 ) -> None:
     @callback
     def describe_episode(event: Event) -> dict[str, Any]:
-        start, end = (datetime.fromisoformat(event.data[edge]) for edge in ("start", "end"))
-        message = say(hass, "log_episode", duration=say_duration(hass, end - start))
+        message = say(hass, "log_episode", duration=say_duration(hass, timedelta(minutes=event.data["minutes"])))
         return _entry(event, say_activity(hass, event.data["activity"]), message)
 
     @callback

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NotRequired, TypedDict
 
-from .care.models import Care, CareChange
+from .care.models import Care, CareChange, Moment
 from .teaching.models import Teaching
 
 TIERS = ("existing", "ambient", "wearable", "advanced")
@@ -96,8 +96,8 @@ class Episode:
     activity: str
     activity_id: str
     zone: str | None
-    start: str
-    end: str | None
+    start: Moment
+    end: Moment | None
     reason: str | None
 
 

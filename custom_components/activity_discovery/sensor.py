@@ -19,7 +19,7 @@ from .models import STATUSES, Room
 from .teaching.entities import async_add_counts
 
 PARALLEL_UPDATES = 0
-SCAN_INTERVAL = timedelta(minutes=1)
+SCAN_INTERVAL = timedelta(minutes=10)
 
 
 async def async_setup_entry(

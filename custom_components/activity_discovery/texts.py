@@ -35,7 +35,7 @@ def say_time(hass: HomeAssistant, time: datetime) -> str:
 
 
 def say_duration(hass: HomeAssistant, duration: timedelta) -> str:
-    hours, minutes = divmod(max(1, round(duration / timedelta(minutes=1))), 60)
+    hours, minutes = divmod(duration // timedelta(minutes=1), 60)
     key = "hours_and_minutes" if hours and minutes else "hours" if hours else "minutes"
     return say(hass, key, hours=hours, minutes=minutes)
 

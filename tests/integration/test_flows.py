@@ -11,6 +11,7 @@ from custom_components.activity_discovery.inputs.choice import is_private
 from scripts.rig.processes import LOOPBACK, free_port, until
 from tests.integration.helpers import wait_for_state
 from tests.integration.kitchen import HOB, MOTION, TAP
+from tests.integration.test_texts import TEXTS
 
 
 class Flow:
@@ -21,7 +22,21 @@ class Flow:
 
     async def submit(self, **entered):
         self.result = await self._manager.async_configure(self.result["flow_id"], entered)
+        if self.result["type"] == "form":
+            self._check_texts()
         return self.result
+
+    def _check_texts(self):
+        texts = TEXTS["config" if self._manager is self._manager.hass.config_entries.flow else "options"]
+        step = texts["step"][self.result["step_id"]]
+        fields = {str(field) for field in self.result["data_schema"].schema if not str(field).endswith(" ")}
+        assert fields <= step.get("data", {}).keys(), "every field has a label; a room's is its name and a space"
+        for text in (
+            step["title"],
+            step.get("description", ""),
+            *map(texts["error"].get, (self.result["errors"] or {}).values()),
+        ):
+            text.format_map(self.result["description_placeholders"])
 
     def _field(self, name):
         return next(item for item in self.result["data_schema"].schema.items() if item[0] == name)

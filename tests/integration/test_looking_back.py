@@ -7,7 +7,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.activity_discovery.event import EPISODE_EVENT
 from tests.integration.family import described
-from tests.integration.helpers import act, eventually, set_states, wait_for_state
+from tests.integration.helpers import act, at_rest, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, WASHING_UP
 
 CALENDAR = "calendar.kitchen_episodes"
@@ -22,6 +22,7 @@ async def test_an_episode_shows_in_the_calendar_the_logbook_and_the_totals(hass,
     await hass.config_entries.async_reload(entry.entry_id)
     await wait_for_state(hass, LAST_SEEN, "unknown")
     await wait_for_state(hass, "sensor.kitchen_activity", "empty")
+    await at_rest(hass, entry)
 
     set_states(hass, COOKING)
     await wait_for_state(hass, CALENDAR, "on", message="Cooking")
@@ -32,12 +33,11 @@ async def test_an_episode_shows_in_the_calendar_the_logbook_and_the_totals(hass,
     found = await hass.services.async_call("calendar", "get_events", span, blocking=True, return_response=True)
     assert [event["summary"] for event in found[CALENDAR]["events"]] == ["Cooking", "Washing up"]
     await eventually(lambda: ended, "the end")
-    assert described(hass, ended) == [
-        {"name": "Cooking", "message": "ended after 1 min", "entity_id": "event.kitchen_episode"}
-    ]
+    start, end = (dt_util.parse_datetime(found[CALENDAR]["events"][0][edge]) for edge in ("start", "end"))
+    message = f"ended after {max(1, round((end - start).total_seconds() / 60))} min"
+    assert described(hass, ended) == [{"name": "Cooking", "message": message, "entity_id": "event.kitchen_episode"}]
 
     await async_update_entity(hass, LAST_SEEN)
-    end = dt_util.parse_datetime(ended[0].data["end"])
     assert dt_util.parse_datetime(hass.states.get(LAST_SEEN).state) == end.replace(microsecond=0)
 
     await act(hass, "rename", entity_id="binary_sensor.kitchen_cooking", name="Frying")

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from itertools import product
 from pathlib import Path
 
 import yaml
@@ -12,6 +13,8 @@ from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_mock_service
 
 from custom_components.activity_discovery import errors
+from custom_components.activity_discovery.care.alerts import UNREACHABLE
+from custom_components.activity_discovery.care.watched import ROLES
 from custom_components.activity_discovery.const import DOMAIN
 from custom_components.activity_discovery.models import STATUSES
 
@@ -30,12 +33,41 @@ def test_all_parts_have_one_version():
     assert yaml.safe_load((ROOT / "addon/config.yaml").read_text())["version"] == version
 
 
-def test_every_error_has_a_text_wherever_it_can_appear():
-    keys = {error.key for error in vars(errors).values() if hasattr(error, "key")}
+def keys_in_code(pattern):
+    found = {key for path in INTEGRATION.rglob("*.py") for key in re.findall(pattern, path.read_text())}
+    assert found
+    return found
 
-    assert keys <= TEXTS["exceptions"].keys() & TEXTS["config"]["abort"].keys()
-    for texts in (TEXTS["config"]["error"], TEXTS["options"]["error"], TEXTS["options"]["abort"]):
-        assert keys - {errors.OtherHomeError.key} <= texts.keys()
+
+def test_every_error_and_repair_has_a_text_wherever_it_can_appear():
+    kinds = [error for error in vars(errors).values() if hasattr(error, "key")]
+    keys = {error.key for error in kinds}
+
+    assert keys | keys_in_code(r'translation_domain=DOMAIN,\s+translation_key="(\w+)"') == TEXTS["exceptions"].keys()
+    for flow, part in product(("config", "options"), ("error", "abort")):
+        assert keys - {errors.OtherHomeError.key} <= TEXTS[flow][part].keys()
+    mismatches = {error.key for error in kinds if issubclass(error, errors.MismatchError)}
+    assert mismatches | keys_in_code(r'async_raise_issue\([^"\n]*"[^"]+", "(\w+)"') == TEXTS["issues"].keys()
+
+
+def test_every_sentence_and_step_has_a_text():
+    alerts = set(
+        re.findall(r'^    [A-Z_]+ = "(\w+)"$', (ROOT / "addon/activity_engine/care/views.py").read_text(), re.M)
+    )
+    said = keys_in_code(r'say\([\w.]+, "(\w+)"') | {f"alert_{kind}" for kind in (*alerts, UNREACHABLE)}
+    said |= {f"role_{role}" for role in ROLES} | {f"log_{what}" for what in keys_in_code(r'\.note\("(\w+)"')}
+
+    assert alerts
+    assert said <= TEXTS["common"].keys()
+    assert keys_in_code(r'_form\("(\w+)"') <= {*TEXTS["config"]["step"], *TEXTS["options"]["step"]}
+
+
+def test_every_entity_has_a_text_and_an_icon():
+    keys = keys_in_code(r'(?:_attr_translation_key = |\bkey=)"(\w+)"')
+    texts, icons = ({key for domain in table["entity"].values() for key in domain} for table in (TEXTS, ICONS))
+
+    assert keys == texts
+    assert icons == keys - {"alert", "zone", "episodes"}  # Their device class or domain gives one.
 
 
 def test_every_sound_in_the_manual_has_a_name_and_an_icon():

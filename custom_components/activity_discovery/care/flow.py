@@ -42,7 +42,7 @@ class CareFlow(PartsFlow):
             return self._form("care", {probatio.Required("wanted", default=True): BooleanSelector()})
         if not user_input["wanted"]:
             return await self._async_next_part()
-        self._parts_left.insert(0, self.async_step_notifications)
+        self._parts_left = [self.async_step_notifications, *self._parts_left]
         return await self.async_step_roles()
 
     async def async_step_roles(self, user_input: UserInput = None) -> ConfigFlowResult:

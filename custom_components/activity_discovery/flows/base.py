@@ -1,7 +1,7 @@
 """A flow made of parts, which edit a draft of the engine's settings. It is saved after the last."""
 
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 import probatio
@@ -20,7 +20,7 @@ class PartsFlow(ConfigEntryBaseFlow):
     _client: EngineClient
     _saved: Settings
     _draft: Settings
-    _parts_left: list[Callable[[], Awaitable[ConfigFlowResult]]]
+    _parts_left: Sequence[Callable[[], Awaitable[ConfigFlowResult]]] = ()
 
     @abstractmethod
     async def _async_finish(self, changes: Mapping[str, object]) -> ConfigFlowResult:
@@ -30,7 +30,6 @@ class PartsFlow(ConfigEntryBaseFlow):
         self._client = client
         self._saved = await client.settings()
         self._draft = self._saved.copy()
-        self._parts_left = []
 
     async def async_step_save(self, user_input: UserInput = None) -> ConfigFlowResult:
         """Shown only if saving fails, so that the user can try again without starting over."""
@@ -41,7 +40,7 @@ class PartsFlow(ConfigEntryBaseFlow):
             return self._error_form("save", {}, error)
 
     async def _async_next_part(self) -> ConfigFlowResult:
-        step = self._parts_left.pop(0) if self._parts_left else self.async_step_save
+        step, *self._parts_left = self._parts_left or [self.async_step_save]
         return await step()
 
     def _form(
@@ -57,6 +56,7 @@ class PartsFlow(ConfigEntryBaseFlow):
             data_schema=self.add_suggested_values_to_schema(probatio.Schema(dict(fields)), entered),
             errors={"base": error} if error else None,
             description_placeholders=placeholders,
+            last_step=False if self._parts_left else None,
         )
 
     def _error_form(

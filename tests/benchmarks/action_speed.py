@@ -1,0 +1,115 @@
+"""Set-up, reload and each action, in a small and a large made-up home with a real engine.
+
+In Home Assistant's environment: pytest tests/benchmarks/action_speed.py --confcutdir tests/benchmarks -s
+"""
+
+import asyncio
+import logging
+import time
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from homeassistant.setup import async_setup_component
+
+from custom_components.activity_discovery import PLATFORMS
+from custom_components.activity_discovery.const import DOMAIN
+from custom_components.activity_discovery.coordinator import client_for
+from scripts.rig.engine import Engine
+from tests.integration.helpers import set_up
+from tests.integration.kitchen import write_table
+
+SENSORS, ACTIVITIES = 8, 5
+YESTERDAY = datetime.now(UTC) - timedelta(days=1)
+
+
+@pytest.fixture
+def hass_config_dir(hass_tmp_config_dir):
+    return hass_tmp_config_dir
+
+
+@pytest.fixture
+def expected_lingering_timers():
+    return True
+
+
+def span(visit):
+    start = YESTERDAY + timedelta(hours=visit + 1)
+    return start.isoformat(), (start + timedelta(minutes=5)).isoformat()
+
+
+def write_home(folder, rooms):
+    """Each activity has a zone and a sensor of its own, and was answered twice."""
+    sensors = [(f"binary_sensor.r{r}_{n}", "state", f"r{r}", "motion") for r in range(rooms) for n in range(SENSORS)]
+    states, answers = [(id, "off", YESTERDAY.isoformat()) for id, *_ in sensors], []
+    for room in range(rooms):
+        for visit in range(2 * ACTIVITIES):
+            number = visit % ACTIVITIES
+            states += [
+                (f"binary_sensor.r{room}_{number}", *row) for row in zip(("on", "off"), span(visit), strict=True)
+            ]
+            answers.append((*span(visit), f"r{room}", f"Zone {number}", f"Doing {number}"))
+    folder.mkdir()
+    write_table(folder / "sensors.csv", "id,modality,room,device_class", sensors)
+    write_table(folder / "states.csv", "entity_id,state,last_changed", states)
+    write_table(folder / "answers.csv", "start,end,room,zone,activity", answers)
+    return [{"id": id, "room": room, "device_class": kind} for id, _, room, kind in sensors]
+
+
+async def timed(hass, name, job):
+    """With what follows from it in the next half second, such as a new snapshot."""
+    longest = 0.0
+
+    async def watch_loop():
+        nonlocal longest
+        while True:
+            before = time.thread_time()
+            await asyncio.sleep(0.001)
+            longest = max(longest, time.thread_time() - before)
+
+    watcher, began, spent = asyncio.create_task(watch_loop()), time.monotonic(), time.thread_time()
+    await asyncio.sleep(0)
+    result = await job
+    waited, spent = time.monotonic() - began, time.thread_time() - spent
+    await asyncio.sleep(0.5)
+    watcher.cancel()
+    print(f"{name:18} {1000 * waited:6.0f} ms, CPU {1000 * spent:5.0f} ms, longest turn {1000 * longest:4.0f} ms")
+    return result
+
+
+@pytest.mark.parametrize("rooms", [6, 60])
+async def test_actions(hass, enable_custom_integrations, socket_enabled, tmp_path, rooms):
+    logging.disable(logging.INFO)
+    hass.loop.set_debug(False)
+    engine, entities = Engine(tmp_path / "engine"), write_home(tmp_path / "past", rooms)
+    engine.teach(tmp_path / "past")
+    for entity in entities:
+        hass.states.async_set(entity["id"], "off", {"device_class": "motion"})
+    alert = {"entity_id": "binary_sensor.activity_discovery_no_sign_of_life"}
+    actions = {
+        "get_questions": {},
+        "rename": {"entity_id": "binary_sensor.r0_doing_0", "name": "Cooking"},
+        "acknowledge": alert,
+        "snooze": alert | {"minutes": 5},
+        "pause_for_visitor": {"minutes": 5},
+        **{f"{verb}_clips": {} for verb in ("get", "find", "approve", "discard")},
+        "answer": dict(zip(("start", "end"), span(0), strict=True)) | {"room": "r0", "activity": "New"},
+        "answer_now": {"room": "r0", "activity": "Newer"},
+        "merge": {"entity_id": "binary_sensor.r0_doing_1", "into": "binary_sensor.r0_doing_2"},
+    }
+
+    async with engine.serving():
+        client = client_for(hass, engine.connection)
+        unused = {"url": f"{engine.url}/unused", "model": "none"}  # Clips can be approved only for some model.
+        await client.change_settings({"entities": entities, "endpoint": unused})
+        for domain in (DOMAIN, *PLATFORMS):
+            await async_setup_component(hass, domain, {})
+        print(f"\n{rooms} rooms")
+        entry = await timed(hass, "first set-up", set_up(hass, engine.connection, (await client.info()).home))
+        await client.questions(1)
+        await timed(hass, "reload", hass.config_entries.async_reload(entry.entry_id))
+        assert actions.keys() == hass.services.async_services_for_domain(DOMAIN).keys()
+        for name, data in actions.items():
+            call = hass.services.async_call(DOMAIN, name, data, blocking=True, return_response=name.startswith("get"))
+            await timed(hass, name, call)
+        print(len(hass.states.async_all()) - len(entities), "entities")
+        await hass.config_entries.async_unload(entry.entry_id)
