@@ -1,23 +1,15 @@
 """The HTTP API. docs/api.md describes each request."""
 
-import time
-
-import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from sensor_bridge.errors import InputError
-from sensor_bridge.packing import pack
 
 from .. import __version__
-from ..answers import check_answer
-from ..features import WINDOW
-from ..learning import Knowledge
 from ..live.engine import Engine
 from ..live.worker import WorkerError
-from ..privacy import may_sense
 from .backups import backup_routes
-from .bodies import MB, Moment, json_reply, read_json
+from .bodies import MB, json_reply, read_json
 from .bridges import Bridges
 from .camera import camera_routes
 from .care import care_routes
@@ -30,34 +22,13 @@ from .privacy import privacy_routes
 from .questions import question_routes
 from .rates import limit_requests
 from .stream import Stream
+from .teaching import teaching_routes
 from .tree import tree_routes
 from .uploads import upload_routes
 
 PROTOCOLS = [1]
 _LARGEST_SETTINGS = 4 * MB
 _NOT_LEARNED_FROM = {"granularity", "listening", "administrators", "language"}
-_JUST_NOW = 60.0  # In a room with only ordinary sensors.
-
-
-class Naming(msgspec.Struct, kw_only=True):
-    room: str
-    activity: str
-    zone: str | None = None
-
-
-class TimedNaming(Naming, kw_only=True):
-    start: Moment
-    end: Moment
-
-
-class Renaming(msgspec.Struct):
-    id: str
-    name: str
-
-
-class Merging(msgspec.Struct):
-    id: str
-    into: str
 
 
 def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
@@ -75,16 +46,12 @@ def make_app(engine: Engine, bridges: Bridges, guard: Guard) -> web.Application:
             web.get("/api/settings", api.settings),
             web.patch("/api/settings", api.configure),
             web.get("/api/stream", stream.follow),
-            web.post("/api/answers", api.answer),
-            web.post("/api/answers/now", api.answer_now),
-            web.post("/api/rename", api.rename),
-            web.post("/api/merge", api.merge),
-            web.get("/api/knowledge", api.knowledge),
             web.get("/api/bridges", api.bridges),
             web.get("/api/uplink", bridges.uplink),
             *backup_routes(engine),
             *input_routes(engine),
             *question_routes(engine),
+            *teaching_routes(engine),
             *tree_routes(engine),
             *camera_routes(engine),
             *care_routes(engine),
@@ -129,41 +96,6 @@ class _Api:
         await self._engine.change(lambda home: home.configure(changes), relearn=not changes.keys() <= _NOT_LEARNED_FROM)
         self._bridges.configure(self._board.outline.settings.devices)
         return await self.settings(request)
-
-    async def answer(self, request: web.Request) -> web.Response:
-        await self._engine.answer(
-            [
-                check_answer(one.start.timestamp(), one.end.timestamp(), one.room, one.zone or "", one.activity)
-                for one in await read_json(request, list[TimedNaming])
-            ]
-        )
-        return web.Response(status=204)
-
-    async def answer_now(self, request: web.Request) -> web.Response:
-        one, now = await read_json(request, Naming), time.time()
-        outline, intake = self._board.outline, self._engine.intake
-        room = outline.find_room(one.room)
-        sensors = [sensor for sensor in outline.sensors if may_sense(sensor, room) and not sensor.is_robot]
-        if outline.privacy.is_paused(room) or not any(intake.is_reporting(sensor.id, now) for sensor in sensors):
-            raise InputError(f"nothing is being sensed in {outline.rooms[room]}, so there is nothing to learn from")
-        model = self._board.models.get(room)
-        start = now - (WINDOW if model and model.layout.is_fast else _JUST_NOW)
-        await self._engine.answer([check_answer(start, now, one.room, one.zone or "", one.activity)])
-        return web.Response(status=204)
-
-    async def rename(self, request: web.Request) -> web.Response:
-        renaming = await read_json(request, Renaming)
-        await self._engine.change(lambda home: home.rename(renaming.id, renaming.name), relearn=False)
-        return web.Response(status=204)
-
-    async def merge(self, request: web.Request) -> web.Response:
-        merging = await read_json(request, Merging)
-        await self._engine.change(lambda home: home.merge(merging.id, merging.into))
-        return web.Response(status=204)
-
-    async def knowledge(self, _: web.Request) -> web.Response:
-        models = (await self._engine.learner.lesson()).models
-        return web.Response(body=pack(Knowledge.of(self._board.outline.tree, models)))
 
     async def bridges(self, _: web.Request) -> web.Response:
         return json_reply(self._bridges.report())
