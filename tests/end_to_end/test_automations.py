@@ -2,8 +2,9 @@
 
 import csv
 from contextlib import asynccontextmanager
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
+from scripts.rig.processes import until
 from tests.end_to_end.sensors import report
 from tests.integration.kitchen import COOKING, QUIET, write_history, write_table
 
@@ -68,8 +69,14 @@ async def test_ordinary_sensors_fire_an_automation(install, engine, tmp_path):
         await report(hass, QUIET)
         forms = {"rooms": {"rooms": ["kitchen"]}, "entities": {"entities": list(QUIET)}}
         await hass.set_up_integration({"user": engine.connection} | forms)
-        await hass.wait_for_state("sensor.kitchen_activity", "empty")
+        await until(lambda: is_surely_empty(hass), "the kitchen to be empty")
 
         await report(hass, COOKING)
         await hass.wait_for_state(LAST_STARTED, "Cooking")
-        assert (await hass.request("GET", "states/binary_sensor.kitchen_cooking"))["state"] == "on"
+        await hass.wait_for_state("binary_sensor.kitchen_cooking", "on")
+
+
+async def is_surely_empty(hass):
+    """What begins just as the sensors come online is not reported as a start: it may have been going on before."""
+    state = await hass.wait_for_state("sensor.kitchen_activity", "empty")
+    return datetime.now(UTC) - datetime.fromisoformat(state["last_changed"]) > timedelta(seconds=3)
