@@ -17,9 +17,15 @@ COPY pyproject.toml README.md LICENSE ./
 COPY sensor_bridge sensor_bridge
 COPY addon/activity_engine addon/activity_engine
 RUN /opt/engine/bin/pip install --no-cache-dir --no-deps .
+# What is never loaded: depthai's copies for other Pythons, test suites and pip.
+RUN cd /opt/engine/lib/python3*/site-packages \
+    && find . -maxdepth 1 -name 'depthai.cpython-*' ! -name "depthai$(python3-config --extension-suffix)" -delete \
+    && find scipy sklearn -type d -name tests -prune -exec rm -r {} + \
+    && /opt/engine/bin/pip uninstall --yes pip
 
 FROM system
-ARG BUILD_ARCH BUILD_VERSION
+ARG BUILD_ARCH
+ARG BUILD_VERSION
 LABEL io.hass.type=app io.hass.arch=${BUILD_ARCH} io.hass.version=${BUILD_VERSION}
 COPY --from=build /opt/engine /opt/engine
 # Downloaded models outlast updates, and any saved by hand go in the add-on's configuration folder.
