@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import reduce
 from typing import NamedTuple
 
 import msgspec
@@ -81,13 +82,14 @@ class Follower:
         watched = heard & ~empty & self._worth_a_look(ticks, quiet)
         recognised = self._recognise(ticks[watched], quiet[watched])
         newly = steps(offline * 2 + empty, -1) != 0
-        for row in np.flatnonzero(watched | (newly & (offline | empty))).tolist():
-            if watched[row]:
-                yield float(ticks[row]), next(recognised)
+        rows = watched | (newly & (offline | empty))
+        for tick, is_watched, is_offline in zip(*(x[rows].tolist() for x in (ticks, watched, offline)), strict=True):
+            if is_watched:
+                yield tick, next(recognised)
             else:
                 for choice in (self._activity, self._zone, self._strange):
                     choice.reset()
-                yield float(ticks[row]), OFFLINE if offline[row] else _EMPTY
+                yield tick, OFFLINE if is_offline else _EMPTY
 
     def _worth_a_look(self, ticks: np.ndarray, quiet: np.ndarray) -> np.ndarray:
         if self._observer.layout.is_fast:
@@ -102,12 +104,12 @@ class Follower:
             return
         beliefs = recogniser.believe(self._observer, ticks, quiet)
         elsewhere = (self._observer.signs_in(room).since(ticks) for room in self._observer.layout.elsewhere)
-        about = quiet <= self._linger, np.min([quiet, *elsewhere], axis=0) <= self._linger
+        about = quiet <= self._linger, reduce(np.minimum, elsewhere, quiet) <= self._linger
         rows = zip(*(column.tolist() for column in (*about, *beliefs)), strict=True)
         for someone_about, someone_home, zones, activities, familiar_or_not in rows:
             zone = recogniser.zones.classes[self._zone.update(zones)] if any(zones) else None
             chosen = self._activity.with_companions(activities, recogniser.companions)
-            names = tuple(recogniser.activities.classes[index] for index in chosen)
+            names = tuple(map(recogniser.activities.classes.__getitem__, chosen))
             unfamiliar = self._strange.update(familiar_or_not)
             # An activity can outlast the signs of a person, but cannot begin without any, here or in another room.
             if NOTHING not in names and not unfamiliar and (someone_home or self._now.status is not Status.EMPTY):

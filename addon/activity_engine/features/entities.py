@@ -20,8 +20,8 @@ class Entities:
         self._profiles, self._history, self._ids = profiles, history, [one.id for one in profiles]
         self._logs = list(map(history.states.get, self._ids))
         self.tracks = tracks = list(map(history.track, profiles))
-        self.signs = cache(lambda gap: Spans.union((track.signs for track in tracks), gap))
-        """When one of them showed someone, with pauses of up to `gap` bridged."""
+        self.signs = cache(lambda gap, *but: Spans.union((x.signs for x in tracks if x.profile.id not in but), gap))
+        """When one of them showed someone, but for these ids, with pauses of up to `gap` bridged."""
 
     def current(self) -> Self:
         """More history comes as new logs."""

@@ -64,6 +64,10 @@ class Observer:
         signs = chain(self._sightings(self._own_signals()), [self._entities.signs(0.0)])
         return _least(one.since(ticks) for one in signs)
 
+    def entity_signs(self, but: Iterable[str]) -> Spans:
+        """When an entity other than these showed someone in the room."""
+        return self._entities.signs(0.0, *but)
+
     def changes(self) -> Spans:
         """The instants at which an entity came into use, or went out of it."""
         return self._entities.changes

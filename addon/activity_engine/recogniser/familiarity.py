@@ -6,7 +6,7 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from ..features import Observer, Spans
+from ..features import Observer
 from ..moments import PAUSE
 from ..moments.embedding import squared_distances, squared_lengths
 from .ensemble import Inputs
@@ -68,5 +68,4 @@ class Familiarity(msgspec.Struct, eq=False):
         if observer.layout.is_fast:
             excess = [inputs.present[id] * (one.strangeness(inputs.scaled[id]) - 1) for id, one in self.sensors.items()]
             return np.asarray(sum(excess, np.zeros(len(ticks))) > 0)
-        explained = Spans.union(track.signs for track in observer.tracks if track.profile.id not in self.unexplained)
-        return np.asarray(explained.since(ticks) > observer.signs().since(ticks) + PAUSE)
+        return np.asarray(observer.entity_signs(self.unexplained).since(ticks) > observer.quiet(ticks) + PAUSE)
