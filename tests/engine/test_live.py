@@ -165,7 +165,7 @@ def test_a_restart_in_the_middle_of_an_activity_finds_it_again_and_starts_nothin
     doing, frames = rig.doings[1], {sensor: rig.frames[sensor]}
     before = Live(rig_model, rig.history.sensors, middle := round(doing.start + 10))
     before.stream(frames, 0, middle)
-    after = Live(rig_model, rig.history.sensors, middle + 0.5, before.intake.backgrounds())
+    after = Live(rig_model, rig.history.sensors, middle + 0.5, before.intake.queue.backgrounds())
     for tick in np.arange(middle + 0.5, middle + 20, 0.5):
         after.stream(frames, tick - 0.5, tick)
         after.board.advance(tick)

@@ -146,7 +146,7 @@ class Engine:
 
     async def save(self) -> None:
         history = self.intake.take_unsaved(self.clock.now())
-        await self.saver.save(history, self.board.take_ended(), self.intake.backgrounds())
+        await self.saver.save(history, self.board.take_ended(), self.intake.queue.backgrounds())
 
     def _follow_jump(self, before: float, now: float) -> None:
         """To recognition, a jump of the clock is an outage of no length."""

@@ -1,9 +1,6 @@
 """The recent past, as it arrives: held for recognition, and handed over in batches for storage."""
 
-from collections import defaultdict
 from collections.abc import Mapping
-from functools import partial
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,7 +8,7 @@ import numpy as np
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Frames
 
-from ..features import GRACE, LEAD_IN, MEMORY, READERS, VISIT_GAP, History, Summariser, occupied_time
+from ..features import GRACE, LEAD_IN, MEMORY, READERS, VISIT_GAP, History, occupied_time
 from ..recording import (
     EsphomeRadar,
     Sensor,
@@ -24,6 +21,7 @@ from ..recording import (
     renamed,
 )
 from .containment import contained
+from .frame_queue import FrameQueue
 
 MOST_FAST_SENSORS = 500
 _MOST_AHEAD = 60.0
@@ -39,10 +37,8 @@ class Intake:
         """Fast sensors that have begun to report, and that the home may not know yet."""
         self.latest: dict[str, Frames] = {}
         """What each fast sensor sent last."""
-        self._earlier_backgrounds = dict(backgrounds)
+        self.queue = FrameQueue(backgrounds)
         self._reporting: dict[str, Sensor] = {}
-        self._summarisers: dict[str, Summariser] = {}
-        self._waiting: dict[str, list[Frames]] = defaultdict(list)
         self._entities: dict[str, Sensor] = {}
         self._robots: list[Sensor] = []
         self._fooled: set[str] = set()
@@ -75,7 +71,7 @@ class Intake:
             self._check_newcomer(sensor)
             self._reporting[sensor.id] = sensor
             self.newcomers.append(sensor)
-        self._waiting[sensor.id].append(frames)
+        self.queue.add(sensor.id, frames)
         self.latest[sensor.id] = frames
 
     def add_states(self, states: Mapping[str, str], now: float) -> None:
@@ -107,7 +103,7 @@ class Intake:
         states, history = dict(self._states), self.history
         self.lose_states(before)
         unsaved = self.take_unsaved(before)
-        self._earlier_backgrounds, self._summarisers = {**self._earlier_backgrounds, **self.backgrounds()}, {}
+        self.queue.begin_anew()
         self._radars, self.latest = combine_radars(list(self._entities.values()))[1], {}
         history.states = {entity: log[log.t < now] for entity, log in history.states.items()}
         history.signals, history.start, history.end = {}, now, now
@@ -115,16 +111,16 @@ class Intake:
         return unsaved
 
     def digest(self, now: float) -> None:
-        """Reduce the waiting frames to signals. Doing it once a tick costs far less than once a frame."""
+        """Bring the history up to now."""
         while self._fooled and not is_robot_about(self._robots, self.history.states, now):
             self._log(self._fooled.pop(), "on", now)
         for sensor, radar in self._radars.items():
             with contained(f"Reading {sensor.id}"):
                 self.add_frames(sensor, radar.frames_until(now), now)
-        waiting, self._waiting = self._waiting, defaultdict(list)
-        for id, batches in waiting.items():
-            with contained(f"Reading {id}", partial(self._summarisers.pop, id, None)):
-                self._summarise(id, batches)
+        for id, new in self.queue.take_signals():
+            old = self.history.signals.get(id)
+            self.history.signals[id] = old.renewed(new) if old else new
+            self._unsaved_from.setdefault(id, float(new.t[0]))
         self.history.end = now
 
     def take_unsaved(self, now: float) -> History:
@@ -150,9 +146,6 @@ class Intake:
         log, frames = self.history.states.get(id), self.latest.get(id)
         return bool((log and log.known[-1]) or (frames and now - frames.t[-1] <= GRACE))
 
-    def backgrounds(self) -> dict[str, np.ndarray]:
-        return {id: one.background.level.copy() for id, one in self._summarisers.items() if one.background}
-
     def _check_newcomer(self, sensor: Sensor) -> None:
         for name in (sensor.id, sensor.room):
             clean_name(name)
@@ -161,17 +154,6 @@ class Intake:
             raise InputError(f"it is a {known[sensor.id]} sensor in this home, not {sensor.modality}")
         if sensor.id not in known and sum(modality in READERS for modality in known.values()) >= MOST_FAST_SENSORS:
             raise InputError(f"this home already has the limit of {MOST_FAST_SENSORS} sensors that send frames")
-
-    def _summarise(self, id: str, batches: list[Frames]) -> None:
-        if id not in self._summarisers:
-            self._summarisers[id] = Summariser(batches[0].modality)
-            if (background := self._summarisers[id].background) and id in self._earlier_backgrounds:
-                background.resume(self._earlier_backgrounds.pop(id))
-        for _, alike in groupby(batches, lambda frames: frames.x.shape[1:]):
-            if new := self._summarisers[id].add(Frames.join(list(alike))):
-                old = self.history.signals.get(id)
-                self.history.signals[id] = old.renewed(new) if old else new
-                self._unsaved_from.setdefault(id, float(new.t[0]))
 
     def _log(self, entity: str, state: str, now: float) -> None:
         row = StateLog.of([now], [parse_state(state)]).in_base_unit(self._entities[entity].unit)
