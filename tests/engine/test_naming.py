@@ -11,9 +11,11 @@ from typer.testing import CliRunner
 from activity_engine.answers.description import Description, Sighting
 from activity_engine.cli.commands import app
 from activity_engine.cli.group import MOST_LINES, consolidate_rooms, read_descriptions, rows_at
+from activity_engine.naming import Draft
 from activity_engine.naming.encoder import encoder_for
 from activity_engine.naming.grouping import LEVELS
 from activity_engine.naming.local import consolidate
+from activity_engine.tree import Kind, Tree
 from sensor_bridge.errors import InputError
 from tests.benchmarks.naming import OWN, lines_of, scores
 
@@ -80,6 +82,21 @@ def test_later_descriptions_join_and_move_nothing():
     assert before.items() <= fine.items()
     assert fine[100] == fine[next(n for n, (_, one) in enumerate(lines) if one.action == "chopping onions")]
     assert fine[101][1] == "Ironing"
+
+
+def test_two_places_that_were_taken_for_one_zone_part_for_later_descriptions():
+    deeds = {
+        "stove": "frying eggs, stirring soup, boiling pasta",
+        "sink": "rinsing cups, scrubbing pots, washing hands",
+    }
+    lines = [Description(action, (), place) for place in deeds for action in deeds[place].split(", ")]
+    draft = Draft("Kitchen", Tree([]), [Sighting(number, one) for number, one in enumerate(lines)])
+    draft.place({one: (draft.node(Kind.ZONE, "Mixed"), draft.node(Kind.ACTIVITY, one.action)) for one in lines})
+    later = Description("searing a steak", (), "stove"), Description("washing plates", (), "sink")
+    draft.sightings += [Sighting(100 + number, one) for number, one in enumerate(later)]
+    consolidate(draft)
+    rows = rows_at([draft], 0)
+    assert rows[100][0] != rows[101][0]
 
 
 def test_the_same_deed_elsewhere_is_in_another_zone():

@@ -75,9 +75,9 @@ def _clustered(draft: Draft, encoder: Encoder, examples: list[Sighting], batch: 
     def new_activity(members: list[Description]) -> str | None:
         return draft.node(Kind.ACTIVITY, _typical(members, encoder).action)
 
-    zones = _identify(find_zones(wording), seen, [one.zone for one in examples], new_zone)
+    zones = _identify(find_zones(wording), seen, [one.zone for one in examples], new_zone, exclusive=True)
     clusters = find_activities(wording, np.array([zone or "" for zone in zones]))
-    activities = _identify(clusters, seen, [one.activity for one in examples], new_activity)
+    activities = _identify(clusters, seen, [one.activity for one in examples], new_activity, exclusive=False)
     return dict(zip(seen, zip(zones, activities, strict=True), strict=True))
 
 
@@ -86,12 +86,17 @@ def _identify(
     seen: Sequence[Description],
     known: list[str | None],
     add: Callable[[list[Description]], str | None],
+    *,
+    exclusive: bool,
 ) -> list[str | None]:
-    """An id for each description, of which the first have theirs. A cluster with few of any node's is a new node."""
+    """An id for each description, of which the first have theirs. A cluster with few of any node's is a new node.
+
+    If `exclusive`, a node goes on in one cluster only, so that two places once taken for one do not stay so.
+    """
     ids: dict[int, str | None] = {}
     sizes = Counter(known)
     for (cluster, id), count in Counter(zip(clusters, known, strict=False)).most_common():
-        if id and count >= _LEAST_SHARE * sizes[id]:
+        if id and count >= _LEAST_SHARE * sizes[id] and not (exclusive and id in ids.values()):
             ids.setdefault(cluster, id)
     fresh = clusters[len(known) :]
     for cluster in dict.fromkeys(fresh):
