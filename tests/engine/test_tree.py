@@ -144,5 +144,5 @@ async def test_the_routes_preview_and_edit_the_tree(tmp_path):
         await home.send("POST", "hide", {"id": "hands"})
         await home.send("POST", "delete", {"id": "scrub"})
         assert await current() == ["rinse"]
-        assert "from 0 to 1" in await home.refusal("GET", "tree?granularity=nan")
+        assert ">= 0.0 - at `$.granularity`" in await home.refusal("GET", "tree?granularity=nan")
         assert "no zone or activity" in await home.refusal("POST", "split", {"id": "scrub"})

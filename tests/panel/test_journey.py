@@ -41,6 +41,7 @@ async def test_from_the_first_run_to_a_tidy_tree(page, tmp_path, through_ingress
         await expect(page.get_by_text("No sensors yet")).to_be_visible()
 
         await served.change(lambda home: home.import_history(last_days(2)[0]))
+        await expect(page.get_by_text("Getting ready")).to_be_visible()
         await served.engine.learner.lesson()
         await page.get_by_role("link", name="Answer").click()
         for count, name in enumerate(["cookign", "washing up", "drying"], 1):

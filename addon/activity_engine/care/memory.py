@@ -27,8 +27,8 @@ class Memory(Struct):
         """Have an alert on for this concern, or else off."""
         standing = self.standings[rule.id]
         if not concern:
-            standing.since, standing.cause, standing.reason, standing.acknowledged = None, None, None, False
-            standing.occurrence = ""
+            standing.since = standing.cause = standing.reason = None
+            standing.occurrence, standing.acknowledged = "", False
             for one in reversed(self.occurrences):
                 if one.id == rule.id:
                     one.end = one.end or self.now

@@ -65,8 +65,10 @@ def summary(watch: Watch) -> Summary:
 def _sensor(health: Health, now: float) -> SensorHealth:
     source, vital = health.source, health.vital
     due = (trouble.key for trouble in health.troubles(now) if trouble.due <= now)
-    status = next(due, "battery_low" if health.battery_is_low else "ok")
-    status, heard = ("unavailable" if vital.lost or vital.paused else status), None if vital.paused else vital.heard
+    status = (
+        "unavailable" if vital.lost or vital.paused else next(due, "battery_low" if health.battery_is_low else "ok")
+    )
+    heard = None if vital.paused else vital.heard
     level = health.battery.value if health.battery else None
     battery = level if isinstance(level, float) else None
     return SensorHealth(source.id, source.title, source.place, status, _when(heard), battery)

@@ -80,7 +80,7 @@ class Describer:
                 except (InputError, OSError) as error:
                     _LOG.warning("A clip was not described: %s", error)
                     self._rest = min(max(2 * self._rest, FIRST_REST), _LONGEST_REST)
-                    self.problem, self._resting_until = str(error), time.time() + self._rest
+                    self.problem, self._resting_until = str(error), time.monotonic() + self._rest
                 finally:
                     self._sending = None
 
@@ -88,7 +88,7 @@ class Describer:
         self.problem, self._rest, self._resting_until = None, 0, 0
 
     def _next(self) -> Clip | None:
-        if time.time() < self._resting_until or self._engine.language.is_at_cap:
+        if time.monotonic() < self._resting_until or self._engine.language.is_at_cap:
             return None
         ready = (clip for clip in self._shelf.clips.values() if not clip.has_failed and self._may_send(clip))
         return min(ready, key=lambda clip: (clip.tries, clip.start), default=None)

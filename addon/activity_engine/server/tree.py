@@ -1,16 +1,15 @@
 """The routes that show and edit the activity tree. docs/naming.md describes each."""
 
-from typing import Annotated
+from collections.abc import Callable
 
 import msgspec
 from aiohttp import web
-
-from sensor_bridge.errors import InputError
 
 from ..home import Home
 from ..live.engine import Engine
 from ..tree import Kind, Node, Origin, Tree
 from .bodies import Moment, json_reply, read_json
+from .queries import read_preview
 
 
 class Target(msgspec.Struct):
@@ -44,7 +43,7 @@ class NodeView(msgspec.Struct):
 def tree_routes(engine: Engine) -> list[web.RouteDef]:
     async def show(request: web.Request) -> web.Response:
         outline = engine.board.outline
-        granularity = _granularity(request.query.get("granularity", str(outline.settings.granularity)))
+        granularity = read_preview(request, outline)
         tree = outline.tree.at(granularity)
         rooms = [
             {
@@ -57,25 +56,21 @@ def tree_routes(engine: Engine) -> list[web.RouteDef]:
         ]
         return json_reply({"granularity": granularity, "rooms": rooms})
 
+    async def edit(change: Callable[[Tree], None], *, relearn: bool) -> web.Response:
+        def act(home: Home) -> None:
+            with home.records.editing_tree() as tree:
+                change(tree)
+
+        await engine.change(act, relearn=relearn)
+        return web.Response(status=204)
+
     async def split(request: web.Request) -> web.Response:
         target = await read_json(request, Target)
-
-        def edit(home: Home) -> None:
-            with home.records.editing_tree() as tree:
-                tree.split(target.id)
-
-        await engine.change(edit)
-        return web.Response(status=204)
+        return await edit(lambda tree: tree.split(target.id), relearn=True)
 
     async def hide(request: web.Request) -> web.Response:
         hiding = await read_json(request, Hiding)
-
-        def edit(home: Home) -> None:
-            with home.records.editing_tree() as tree:
-                tree.hide(hiding.id, hiding.hidden)
-
-        await engine.change(edit, relearn=False)
-        return web.Response(status=204)
+        return await edit(lambda tree: tree.hide(hiding.id, hiding.hidden), relearn=False)
 
     async def delete(request: web.Request) -> web.Response:
         target = await read_json(request, Target)
@@ -95,13 +90,6 @@ def tree_routes(engine: Engine) -> list[web.RouteDef]:
         web.post("/api/delete", delete),
         web.post("/api/answers/withdraw", withdraw),
     ]
-
-
-def _granularity(text: str) -> float:
-    try:
-        return float(msgspec.convert(text, Annotated[float, msgspec.Meta(ge=0, le=1)], strict=False))
-    except msgspec.ValidationError:
-        raise InputError("granularity must be a number from 0 to 1") from None
 
 
 def _views(tree: Tree, room: str, kind: Kind) -> list[NodeView]:

@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { home } from "../lib/home.js";
+import { NOTHING } from "./naming.js";
 
 const COLOURS = 10;
 
@@ -18,7 +19,7 @@ export function legend(spans) {
   const unfamiliar = spans.some((span) => span.kind === "unfamiliar") && h("span", h("i.dot.unfamiliar"), "Unfamiliar");
   return h(
     "div.legend",
-    names.map((name) => h("span", dot(name), name)),
+    names.map((name) => h("span", dot(name), name === NOTHING ? "Nothing" : name)),
     unfamiliar,
   );
 }

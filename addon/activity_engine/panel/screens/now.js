@@ -47,6 +47,7 @@ export function now(signal) {
 
 function invitation() {
   if (home.rooms.some((room) => room.taught)) return null;
+  if (home.rooms.every((room) => room.preparing)) return notice("info", "Reading the home's history…");
   if (!home.questions.length)
     return notice("info", "Go about your day. Questions appear once the sensors have seen someone do something.");
   return notice(
@@ -59,6 +60,7 @@ function invitation() {
 
 function headline(room) {
   if (room.paused) return "Paused";
+  if (room.preparing) return "Getting ready";
   if (room.status === "unfamiliar" && !room.taught) return "Someone is here";
   return room.doing.join(" and ") || (STATUS[room.status] ?? "Something hidden");
 }

@@ -19,7 +19,9 @@ export function privacy(signal) {
     const cards = [
       card(
         "Pause",
-        small("Nothing is stored or learned in a paused room. Only alerts about appliances go on. Caregivers are told."),
+        small(
+          "Nothing is stored or learned in a paused room. Only alerts about appliances go on. Caregivers are told.",
+        ),
         h("div.rows", [...rooms].map(pauseRow)),
       ),
       card(titleBar("What is stored", download), inventory(storage, camera)),

@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter, defaultdict
-from typing import Annotated
 
 import msgspec
 from aiohttp import web
@@ -14,14 +13,10 @@ from ...recogniser import Reliability, RoomModel
 from ...store.diary import Diary
 from ...tree import Kind, Node, Origin, Tree
 from ..bodies import json_reply
-from .queries import read_query
+from ..queries import read_preview
 
 _RECENT = 3 * 86_400
 _LEAST_UNFAMILIAR = 1800.0
-
-
-class _Preview(msgspec.Struct):
-    granularity: Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class Named(msgspec.Struct):
@@ -43,7 +38,7 @@ class Activity(Named):
 
 def activity_routes(engine: Engine) -> list[web.RouteDef]:
     async def activities(request: web.Request) -> web.Response:
-        granularity, models = read_query(request, _Preview).granularity, engine.board.models
+        granularity, models = read_preview(request, engine.board.outline), engine.board.models
         return json_reply(await engine.saver.run(lambda home: _rooms(home, models, granularity)))
 
     return [web.get("/api/panel/activities", activities)]

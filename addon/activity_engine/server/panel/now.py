@@ -31,7 +31,7 @@ def now_routes(engine: Engine) -> list[web.RouteDef]:
                 "granularity": board.outline.settings.granularity,
                 "paused": sorted(board.outline.privacy.paused),
                 "listening": switch_state(board.outline),
-                "rooms": [_room(board, id) for id in board.rooms],
+                "rooms": [_room(board, id, engine.learner.is_busy) for id in board.rooms],
             }
         )
 
@@ -41,12 +41,13 @@ def now_routes(engine: Engine) -> list[web.RouteDef]:
     return [web.get("/api/panel/home", home), web.get("/api/panel/evidence", evidence)]
 
 
-def _room(board: Board, id: str) -> dict[str, object]:
+def _room(board: Board, id: str, is_learning: bool) -> dict[str, object]:
     room, tree, model = board.rooms[id], board.outline.tree, board.models.get(id)
     return {
         "id": id,
         "name": board.outline.rooms[id],
         "paused": board.outline.privacy.is_paused(id),
+        "preparing": is_learning and not model,
         "taught": bool(model and model.recogniser),
         "status": room.now.status,
         "since": room.since,

@@ -16,7 +16,7 @@ from ...live.board import Board
 from ...live.engine import Engine
 from ...recording import Sensor
 from ..bodies import json_reply
-from .queries import Period, read_query
+from ..queries import Period, read_query
 
 _BINS = 120
 _FRESH = 5.0

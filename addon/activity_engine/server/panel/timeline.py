@@ -14,7 +14,7 @@ from ...live.episodes import read_episodes
 from ...live.strangeness import Strangeness
 from ...store.diary import Diary
 from ..bodies import json_reply, read_json
-from .queries import Period, Seconds, read_query
+from ..queries import Period, Seconds, read_query
 
 
 class Span(msgspec.Struct):
