@@ -20,7 +20,7 @@ from tests.panel.served import last_days
 
 async def test_live_views_clips_and_alerts(page, served):
     readings = simulate(0.1).readings
-    await served.change(lambda home: home.add_sensors(Sensor(r.sensor, r.frames.modality, r.room) for r in readings))
+    await served.change(lambda home: home.add_sensors([Sensor(r.sensor, r.frames.modality, r.room) for r in readings]))
     await log_in(page, served.url)
     await go_to(page, "Sensors")
     await expect(page.get_by_text("Not reporting")).to_have_count(7)

@@ -102,7 +102,8 @@ async def test_a_bridge_closes_the_devices_of_a_paused_room_and_those_switched_o
     rooms = {"one": "kitchen", "two": "hall"}
     devices = [{"id": id, "bridge": "pi", "driver": "ld2450", "address": id, "room": rooms[id]} for id in rooms]
     await served.call("PATCH", "settings", {"devices": devices})
-    await served.change(lambda home: home.add_sensors(Sensor(f"{id}_radar", Modality.RADAR, rooms[id]) for id in rooms))
+    radars = [Sensor(f"{id}_radar", Modality.RADAR, room) for id, room in rooms.items()]
+    await served.change(lambda home: home.add_sensors(radars))
     async with served.client.ws_connect("/api/uplink", headers={"Authorization": f"Bearer {TOKEN}"}) as uplink:
 
         async def assigned():
