@@ -18,7 +18,7 @@ class DeviceError(Exception):
 
 
 def missing_library(error: ImportError, driver: str) -> str:
-    return f"{error}; install activity-discovery[{driver}]"
+    return f"{error}; in the project's folder, run pip install '.[{driver}]'"
 
 
 @dataclass(frozen=True, kw_only=True)

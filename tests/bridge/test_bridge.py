@@ -97,7 +97,7 @@ async def test_settings_that_cannot_work_are_explained(start_bridge, engine, mon
         "signs must be": ("sensor-logger", {"signs": "up"}),
         "set the token option": ("sensor-logger", {"token": "short"}),
         "set the config option": ("ti-mmwave", {}),
-        "install activity-discovery[lepton]": ("lepton", {}),
+        "pip install '.[lepton]'": ("lepton", {}),
     }
     start_bridge(*(Device(id=id, driver=name, address="", options=given) for id, (name, given) in cases.items()))
     await until(lambda: all(expected in engine.problem(expected) for expected in cases))
