@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from activity_engine.episodes import Follower, Reason, Status
+from activity_engine.answers import Answer
+from activity_engine.episodes import Episode, Follower, Reason, Status
 from activity_engine.features import History, Signals
 from activity_engine.live.board import Board
+from activity_engine.live.episodes import read_totals
 from activity_engine.live.intake import Intake
 from activity_engine.live.messages import EpisodeMessage, NowMessage
 from activity_engine.outline import Outline
@@ -18,6 +20,7 @@ from activity_engine.tree import Kind, Node, Tree
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Modality
 from tests.engine.made_up import HOB, KITCHEN, MOTION, START, routine, state_history, state_rows, teach
+from tests.panel.served import serving
 
 COOKING = {MOTION.id: "on", HOB.id: "1500"}
 QUIET = {sensor.id: idle for sensor, (idle, _) in KITCHEN.items()}
@@ -171,3 +174,13 @@ def test_a_restart_in_the_middle_of_an_activity_finds_it_again_and_starts_nothin
         after.board.advance(tick)
     assert after.board.rooms["kitchen"].now.activity == doing.activity
     assert "started" not in [event for event, *_ in after.events]
+
+
+async def test_what_ended_just_before_midnight_was_last_seen_then_though_it_is_not_stored_yet(tmp_path):
+    async with serving(tmp_path) as served:
+        await served.change(lambda home: home.add_sensors(KITCHEN))
+        await served.engine.answer([Answer(START - 600, START - 300, "kitchen", "", "cooking")])
+        (cooking,) = served.engine.board.outline.tree.of("kitchen", Kind.ACTIVITY)
+        served.engine.board.ended.append(Episode("id", "kitchen", cooking.id, None, START - 60, START - 10))
+        (total,) = await read_totals(served.engine, START, START + 5)
+    assert (total.last_seen.timestamp(), total.seconds) == (START - 10, 0)

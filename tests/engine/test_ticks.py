@@ -6,7 +6,10 @@ import pytest
 
 from activity_engine.features import TICK
 from activity_engine.live.ticks import Ticks
+from sensor_bridge.messages import PROTOCOL, CaughtUp, Hello, Ping
+from sensor_bridge.packing import pack
 from tests.engine.made_up import HOUR, START
+from tests.panel.served import serving
 
 
 async def is_done(task):
@@ -38,3 +41,20 @@ async def test_a_tick_goes_ahead_without_a_bridge_that_stays_behind(monkeypatch)
     ticks = Ticks()
     ticks.hear("shed", START - TICK)
     assert await ticks.next() == START
+
+
+async def test_a_served_engine_hears_how_far_its_bridges_have_got(tmp_path):
+    async def say(message):
+        for one in (message, Ping(0)):
+            await socket.send_bytes(pack(one))
+        await socket.receive_bytes()
+
+    headers = {"Authorization": "Bearer the-bridge-token"}
+    async with serving(tmp_path) as served, served.client.ws_connect("/api/uplink", headers=headers) as socket:
+        await say(Hello(PROTOCOL, "shed", "run"))
+        await socket.receive_bytes()  # Its devices come before the answer to the ping.
+        await say(CaughtUp(START - TICK))
+        completion = asyncio.create_task(served.engine.ticks.complete(START))
+        assert not await is_done(completion)
+        await say(CaughtUp(START))
+        assert await is_done(completion)

@@ -1,40 +1,27 @@
 """A room's entities taken together, and their features."""
 
 from functools import cache, cached_property
+from itertools import repeat
 from operator import is_
-from typing import Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
+from ..recording import StateLog
 from .arrays import filled
 from .history import History
 from .profiles import Profile
 from .spans import Spans, Stack
-from .tracks import log_age
+from .tracks import NO_STATES, Track, log_age
 
 
 class Entities:
     """Each thing is worked out once, and stands until one of the entities' spans change."""
 
-    def __init__(self, profiles: list[Profile], history: History) -> None:
-        self._profiles, self._history, self._ids = profiles, history, [one.id for one in profiles]
-        self._logs = list(map(history.states.get, self._ids))
-        self.tracks = tracks = list(map(history.track, profiles))
+    def __init__(self, tracks: list[Track]) -> None:
+        self.tracks = tracks
         self.signs = cache(lambda gap, *but: Spans.union((x.signs for x in tracks if x.profile.id not in but), gap))
         """When one of them showed someone, but for these ids, with pauses of up to `gap` bridged."""
-
-    def current(self) -> Self:
-        """More history comes as new logs."""
-        logs = list(map(self._history.states.get, self._ids))
-        if all(map(is_, logs, self._logs)):
-            return self
-        for index, (old, new) in enumerate(zip(self._logs, logs, strict=True)):
-            if new is not old:
-                track = self._history.track(self._profiles[index])
-                if not track.same_spans(self.tracks[index]):
-                    return type(self)(self._profiles, self._history)
-                self._logs[index], self.tracks[index] = new, track
-        return self
 
     def features(self, ticks: np.ndarray, windows: np.ndarray) -> np.ndarray:
         """Features by ticks: for each entity, those of each of its uses and then those of its level."""
@@ -76,3 +63,34 @@ class Entities:
         scaled = np.arcsinh(np.reshape(levels, (len(levels), *edges.shape)))  # This suits watts as well as degrees.
         now = scaled[:, :1]
         return np.concatenate([np.isnan(now), now, filled(now - scaled[:, 1:])], axis=1, dtype=np.float32)
+
+
+class Following:
+    """Keeps up with some entities in a history, where more comes as new logs."""
+
+    def __init__(self, profiles: list[Profile], history: History) -> None:
+        self._history, self._ids = history, [one.id for one in profiles]
+        self._profiles, self._logs = profiles, list[StateLog]()
+        self._entities = Entities([])
+
+    def current(self) -> Entities:
+        logs = list(map(self._history.states.get, self._ids, repeat(NO_STATES)))
+        if len(logs) != len(self._logs):
+            self._entities = Entities(list(map(Track, self._profiles, logs)))
+        elif not all(map(is_, logs, self._logs)):
+            before = self._entities.tracks
+            tracks = [old if old.log is log else Track(old.profile, log) for old, log in zip(before, logs, strict=True)]
+            if all(map(Track.same_spans, tracks, before)):
+                before[:] = tracks
+            else:
+                self._entities = Entities(tracks)
+        self._logs = logs
+        return self._entities
+
+
+_followings = WeakValueDictionary[tuple[History, tuple[Profile, ...]], Following]()
+
+
+def follow(profiles: list[Profile], history: History) -> Following:
+    """Every room looks at every other, so they share the work, or it would grow with the square of their number."""
+    return _followings.setdefault((history, tuple(profiles)), Following(profiles, history))

@@ -1,38 +1,23 @@
 """A stretch of a home's past, in the form that features are computed from."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import msgspec
 
 from ..recording import Recording, Sensor, StateLog
-from .profiles import Profile
 from .readers import READERS
 from .signals import Signals
 from .summariser import Summariser
-from .tracks import NO_STATES, Track
 
 _VALUES_PER_BATCH = 1_000_000
 
 
-class History(msgspec.Struct, eq=False, dict=True):
+class History(msgspec.Struct, eq=False):
     sensors: list[Sensor]
     states: dict[str, StateLog]
     signals: dict[str, Signals]
     start: float
     end: float
-
-    def track(self, profile: Profile) -> Track:
-        """Every room that looks at an entity shares its track, until its log is replaced."""
-        log, tracks = self.states.get(profile.id, NO_STATES), self._tracks.get(profile.id, [])
-        self._tracks[profile.id] = tracks = [track for track in tracks if track.log is log]
-        if not (track := next((track for track in tracks if track.profile == profile), None)):
-            tracks.append(track := Track(profile, log))
-        return track
-
-    @cached_property
-    def _tracks(self) -> dict[str, list[Track]]:
-        return {}
 
 
 def digest(recording: Recording, report: Callable[[float], None] = lambda share: None) -> History:

@@ -6,6 +6,7 @@ import numpy as np
 
 from .history import History
 from .layout import Layout
+from .observer import Observer
 from .signals import Signals
 from .tracks import Track
 
@@ -19,7 +20,7 @@ class Row(NamedTuple):
 def matrix(layout: Layout, history: History, edges: np.ndarray) -> list[Row]:
     """A row for each of the room's own sensors, with a bin between each two edges."""
     fast = [Row(id, _presence(history.signals.get(id), edges)) for id in layout.modalities]
-    return fast + [Row(one.id, _use(history.track(one), edges)) for one in layout.entities]
+    return fast + [Row(track.profile.id, _use(track, edges)) for track in Observer(layout, history).tracks]
 
 
 def _presence(signals: Signals | None, edges: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from sensor_bridge.frames import Modality
 
 from .daytime import day_angle
-from .entities import Entities
+from .entities import Entities, follow
 from .history import History
 from .layout import Layout
 from .sightings import Sightings
@@ -34,8 +34,8 @@ _SLOW_WINDOWS = np.array([30.0, 120.0, 600.0])
 class Observer:
     def __init__(self, layout: Layout, history: History) -> None:
         self.layout, self.history = layout, history
-        self._own = Entities(layout.entities, history)
-        self._others = {room: Entities(profiles, history) for room, profiles in layout.elsewhere.items()}
+        self._own = follow(layout.entities, history)
+        self._others = {room: follow(profiles, history) for room, profiles in layout.elsewhere.items()}
         self._onsets = lru_cache(1)(lambda *rooms: Spans.union(room.onsets for room in rooms))
         self._stack = lru_cache(1)(lambda *rooms: Stack([room.signs(0.0) for room in rooms]))
         self._sightings = lru_cache(1)(Sightings)
@@ -43,34 +43,34 @@ class Observer:
 
     @property
     def tracks(self) -> list[Track]:
-        return self._entities.tracks
+        return self._own.current().tracks
 
     @property
     def onsets_elsewhere(self) -> Spans:
         """The instants at which a sensor in another room began to show someone."""
-        return self._onsets(*map(self._entities_in, self._others))
+        return self._onsets(*self._other_entities())
 
     def signs_in(self, room: str, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in another room."""
-        return self._entities_in(room).signs(gap)
+        return self._others[room].current().signs(gap)
 
     def signs(self, gap: float = 0.0) -> Spans:
         """When a sensor showed someone in the room. Bridging pauses of up to `gap` looks ahead."""
         own = self._own_signals()
-        return self._signs(self._entities, self._sightings(own), gap) if own else self._entities.signs(gap)
+        return self._signs(self._own.current(), self._sightings(own), gap) if own else self._own.current().signs(gap)
 
     def quiet(self, ticks: np.ndarray) -> np.ndarray:
         """Seconds since the last of the `signs`."""
-        signs = chain(self._sightings(self._own_signals()), [self._entities.signs(0.0)])
+        signs = chain(self._sightings(self._own_signals()), [self._own.current().signs(0.0)])
         return _least(one.since(ticks) for one in signs)
 
     def entity_signs(self, but: Iterable[str]) -> Spans:
         """When an entity other than these showed someone in the room."""
-        return self._entities.signs(0.0, *but)
+        return self._own.current().signs(0.0, *but)
 
     def changes(self) -> Spans:
         """The instants at which an entity came into use, or went out of it."""
-        return self._entities.changes
+        return self._own.current().changes
 
     def day_angle(self, t: np.ndarray) -> np.ndarray:
         """The time of day on the home's clock, in radians from midnight."""
@@ -78,7 +78,7 @@ class Observer:
 
     def silence(self, ticks: np.ndarray) -> np.ndarray:
         """Seconds for which none of the sensors that could show someone here has been in touch."""
-        lost = self._entities.watching.since(ticks)
+        lost = self._own.current().watching.since(ticks)
         ages = (latest_rows(signals, ticks)[1] for _, signals in self._own_signals())
         return _least(chain(ages, [np.where(lost > 0, lost + GRACE, 0)]))
 
@@ -92,14 +92,8 @@ class Observer:
             blocks[ELSEWHERE] = self._other_rooms(ticks)
         return blocks
 
-    @property
-    def _entities(self) -> Entities:
-        self._own = self._own.current()
-        return self._own
-
-    def _entities_in(self, room: str) -> Entities:
-        self._others[room] = self._others[room].current()
-        return self._others[room]
+    def _other_entities(self) -> list[Entities]:
+        return [room.current() for room in self._others.values()]
 
     def _own_signals(self) -> tuple[tuple[Modality, Signals], ...]:
         modalities = self.layout.modalities
@@ -112,7 +106,7 @@ class Observer:
         return np.full((len(ticks), window_width(names)), np.nan, np.float32)
 
     def _entity_features(self, ticks: np.ndarray) -> np.ndarray:
-        entities, windows = self._entities, _FAST_WINDOWS if self.layout.is_fast else _SLOW_WINDOWS
+        entities, windows = self._own.current(), _FAST_WINDOWS if self.layout.is_fast else _SLOW_WINDOWS
         columns = [log_age(entities.signs(0.0).since(ticks)), log_age(entities.signs(VISIT_GAP).age(ticks))]
         features = np.concatenate([columns, entities.features(ticks, windows)], dtype=np.float32).T
         features[entities.online.since(ticks) > 0] = np.nan
@@ -129,7 +123,7 @@ class Observer:
 
     def _other_rooms(self, ticks: np.ndarray) -> np.ndarray:
         """The other rows of the spatial matrix, a room at a time."""
-        quiet, age, share, begun = self._stack(*map(self._entities_in, self._others)).recent(ticks, _SLOW_WINDOWS[-1:])
+        quiet, age, share, begun = self._stack(*self._other_entities()).recent(ticks, _SLOW_WINDOWS[-1:])
         columns = [log_age(quiet), log_age(age) * (quiet == 0), share[:, 0], np.log1p(begun[:, 0])]
         return np.stack(columns, axis=1, dtype=np.float32).reshape(len(columns) * len(quiet), len(ticks)).T
 

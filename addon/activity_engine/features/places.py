@@ -7,6 +7,7 @@ import numpy as np
 from sensor_bridge.frames import Modality
 
 from ..recording import Sensor
+from .entities import follow
 from .history import History
 from .profiling import profile_room
 from .spans import Spans
@@ -21,7 +22,7 @@ def find_places(history: History) -> dict[str, str]:
     if all(one.room for one in entities):
         return {}
     profiles = profile_room(entities, history, has_fast_sensors=False)
-    onsets = [history.track(one).signs.start for one in profiles]
+    onsets = [track.signs.start for track in follow(profiles, history).current().tracks]
     groups = [[entities[index] for index in group] for group in _communities(_links(onsets))]
     if not groups:
         return {}

@@ -35,7 +35,8 @@ _NEARBY = 120.0
 
 
 def profile_room(sensors: list[Sensor], history: History, *, has_fast_sensors: bool) -> list[Profile]:
-    tracks = [history.track(_by_kind(sensor, history.states.get(sensor.id, NO_STATES))) for sensor in sensors]
+    logs = [history.states.get(sensor.id, NO_STATES) for sensor in sensors]
+    tracks = [Track(_by_kind(sensor, log), log) for sensor, log in zip(sensors, logs, strict=True)]
     watchers = {sensor.id for sensor in sensors if _kind(sensor) in _PRESENCE}
     presence = Spans.union(track.signs for track in tracks if track.profile.id in watchers)
     profiles = [_by_habit(sensor, track, presence, history.end) for sensor, track in zip(sensors, tracks, strict=True)]

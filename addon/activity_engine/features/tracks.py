@@ -36,6 +36,8 @@ class Track:
 
     def same_spans(self, other: Self) -> bool:
         """Most new states, such as a meter's next reading, begin and end nothing."""
+        if self is other:
+            return True
         ours, theirs = ([one.online, one.signs, *one.uses] for one in (self, other))
         return all(map(Spans.same_as, ours, theirs))
 

@@ -30,10 +30,12 @@ async def read_episodes(engine: Engine, start: float, end: float) -> list[Episod
 
 async def read_totals(engine: Engine, start: float, now: float) -> list[Total]:
     """For each activity that was ever on, when it last was and for how long since `start`. Overlaps count once."""
+    unsaved = list(engine.board.ended)
     ends = await engine.saver.run(lambda home: last_ends(home.database))
-    spans = defaultdict(list)
-    for episode in await read_episodes(engine, start, now):
+    within, spans = await read_episodes(engine, start, now), defaultdict(list)
+    for episode in within:
         spans[episode.activity].append((max(episode.start, start), episode.end or now))
+    for episode in (*unsaved, *within):
         ends[episode.activity] = max(ends.get(episode.activity, 0), episode.end or now)
     members = defaultdict(list)
     for activity in ends:
