@@ -25,11 +25,11 @@ async def async_setup_entry(
 
 
 def _entities_of(coordinator: HomeCoordinator, room: Room) -> Iterator[RoomEntity]:
-    yield RoomOccupancy(coordinator, room, f"{room.id}_occupancy", "occupancy")
+    yield RoomOccupancy(coordinator, room, "occupancy")
     for zone in room.zones:
-        yield ZoneOccupancy(coordinator, room, zone, zone.id, f"{zone.name} occupancy")
+        yield ZoneOccupancy(coordinator, room, zone, f"{zone.name} occupancy", zone.id)
     for activity in room.activities:
-        yield ActivityUnderWay(coordinator, room, activity, activity.id, activity.name)
+        yield ActivityUnderWay(coordinator, room, activity, activity.name, activity.id)
 
 
 class SensedEntity(RoomEntity, BinarySensorEntity):

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from typing import override
+from urllib.parse import urlencode
 
 from homeassistant.components.calendar import CalendarEntity, CalendarEvent
 from homeassistant.const import Platform
@@ -10,14 +11,15 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
 from .appearing import async_add_as_discovered
+from .client import list_parser
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import RoomEntity
-from .episodes.client import async_episodes
 from .models import Episode, Room
 from .texts import say_activity
 
 PARALLEL_UPDATES = 0
 
+_EPISODES = list_parser(Episode)
 _LOOK_AHEAD = timedelta(hours=1)  # An event under way must have an end too. Each new one is a row in the recorder.
 
 
@@ -33,7 +35,7 @@ class EpisodeCalendar(RoomEntity, CalendarEntity):
     _unrecorded_attributes = frozenset({"start_time", "end_time"})
 
     def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
-        super().__init__(coordinator, room, f"{room.id}_episodes", "episodes")
+        super().__init__(coordinator, room, "episodes")
         self._activity, self._since = room.now.activity, dt_util.utcnow()
 
     @property
@@ -49,7 +51,8 @@ class EpisodeCalendar(RoomEntity, CalendarEntity):
     async def async_get_events(
         self, hass: HomeAssistant, start_date: datetime, end_date: datetime
     ) -> list[CalendarEvent]:
-        episodes = await async_episodes(self.coordinator.client, self.room.id, start_date, end_date)
+        query = urlencode({"room": self.room.id, "start": start_date.isoformat(), "end": end_date.isoformat()})
+        episodes = await self.coordinator.client.request("GET", f"episodes?{query}", _EPISODES)
         events = (_event_of(hass, episode) for episode in episodes)
         return [event for event in events if event.end_datetime_local > start_date]
 

@@ -24,6 +24,7 @@ PROTOCOL = 1
 TIMEOUT = 10
 QUESTIONS_TIMEOUT = 300  # Finding them gives way to everything else on the engine's machine.
 HEARTBEAT = 20
+_EXPLAINED = {400, 413, 429, 500}  # The engine names the cause of these, such as a full disk.
 
 
 def parser[T](model: type[T]) -> Callable[[Any], T]:
@@ -150,7 +151,7 @@ class EngineClient:
                 asyncio.timeout(seconds or TIMEOUT),
                 self._session.request(method, f"{self._api}/{path}", headers=self._headers, **content) as reply,
             ):
-                if reply.status == HTTPStatus.BAD_REQUEST:
+                if reply.status in _EXPLAINED and reply.content_type == "application/json":
                     raise RefusedError((await reply.json())["error"])
                 reply.raise_for_status()
                 return parse(None if reply.status == HTTPStatus.NO_CONTENT else await reply.json())

@@ -13,7 +13,6 @@ from homeassistant.config_entries import (
 )
 from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN, CONF_URL
 from homeassistant.core import callback
-from homeassistant.helpers.selector import TextSelector
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
 from .asking.flow import QuestionsFlow
@@ -22,13 +21,13 @@ from .const import DOMAIN, FIRST_HOME, TITLE
 from .coordinator import client_for, first_home
 from .errors import EngineError
 from .flows.base import UserInput
-from .flows.forms import SECRET
+from .flows.forms import SECRET, TEXT, Fields
 from .flows.settings import SettingsFlow
 from .teaching.flow import TeachingFlow
 
 DEFAULT_PORT = 8099
 
-_ADDRESS: dict[probatio.Marker, TextSelector] = {probatio.Required(CONF_URL): TextSelector()}
+_ADDRESS: Fields = {probatio.Required(CONF_URL): TEXT}
 _TOKEN = {probatio.Required(CONF_TOKEN): SECRET}
 
 

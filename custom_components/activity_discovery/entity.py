@@ -61,8 +61,8 @@ class RoomEntity(HomeEntity):
 
     _domain: ClassVar[Platform]
 
-    def __init__(self, coordinator: HomeCoordinator, room: Room, key: str, label: str) -> None:
-        super().__init__(coordinator, key)
+    def __init__(self, coordinator: HomeCoordinator, room: Room, label: str, key: str = "") -> None:
+        super().__init__(coordinator, key or f"{room.id}_{label}")
         self._known_room = room
         self._place(self._domain, room.id, room.name, label)
 
@@ -89,8 +89,8 @@ class RoomEntity(HomeEntity):
 class NodeEntity[T: Node](RoomEntity):
     """Follows one zone or activity by its id. A translated name gets the node's as `{name}`."""
 
-    def __init__(self, coordinator: HomeCoordinator, room: Room, node: T, key: str, label: str) -> None:
-        super().__init__(coordinator, room, key, label)
+    def __init__(self, coordinator: HomeCoordinator, room: Room, node: T, label: str, key: str) -> None:
+        super().__init__(coordinator, room, label, key)
         self._first_node = node
         self._attr_translation_placeholders = {"name": self.node_name}
 

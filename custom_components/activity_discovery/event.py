@@ -32,7 +32,7 @@ class EpisodeEvents(RoomEntity, EventEntity):
     _unrecorded_attributes = frozenset({"episode_id", "start", "end"})
 
     def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
-        super().__init__(coordinator, room, f"{room.id}_episode", "episode")
+        super().__init__(coordinator, room, "episode")
         self._attr_event_types = ["started", "ended"]
 
     @override

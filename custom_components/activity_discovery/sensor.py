@@ -13,10 +13,9 @@ from .appearing import async_add_as_discovered
 from .care.day import LastSignOfLife
 from .coordinator import HomeCoordinator, HomeEntry
 from .entity import HomeEntity, RoomEntity
-from .episodes.client import DayTotals
-from .episodes.totals import LastSeen, TimeToday
 from .models import STATUSES, Room
 from .teaching.entities import async_add_counts
+from .totals import DayTotals, LastSeen, TimeToday
 
 PARALLEL_UPDATES = 0
 SCAN_INTERVAL = timedelta(minutes=10)
@@ -28,7 +27,7 @@ async def async_setup_entry(
     totals = DayTotals(entry.runtime_data)
 
     def entities_of(home: HomeCoordinator, room: Room) -> Iterator[RoomEntity]:
-        yield CurrentActivity(home, room)
+        yield CurrentActivity(home, room, "activity")
         for activity in room.activities:
             yield LastSeen(home, room, activity, totals)
             yield TimeToday(home, room, activity, totals)
@@ -54,9 +53,6 @@ class CurrentActivity(RoomEntity, SensorEntity):
     _domain = Platform.SENSOR
     _attr_device_class = SensorDeviceClass.ENUM
     _attr_translation_key = "activity"
-
-    def __init__(self, coordinator: HomeCoordinator, room: Room) -> None:
-        super().__init__(coordinator, room, f"{room.id}_activity", "activity")
 
     @property
     @override

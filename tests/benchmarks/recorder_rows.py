@@ -105,9 +105,9 @@ async def test_a_day(recorder_mock, hass, enable_custom_integrations, freezer, m
         await async_wait_recording_done(hass)
         return spent, *await recorder_mock.async_add_executor_job(count_rows, hass)
 
-    await play(0, 60)
+    await play(0, 120)
     entry = await set_up(hass, {}, "made-up")
-    before, after = await play(60, DAY), await play(DAY, 2 * DAY)
+    before, after = await play(120, DAY), await play(DAY, 2 * DAY)
     seconds, rows, states = (later - earlier for earlier, later in zip(before, after, strict=True))
     print(f"\n{len(hass.states.async_all())} entities, {seconds:.1f} s of CPU; {rows.total()} rows: {dict(rows)}")
     print(*(f"{count:6} {kind}" for kind, count in states.most_common()), sep="\n")

@@ -2,11 +2,13 @@ from datetime import datetime
 
 import pytest
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_capture_events
 
 from tests.integration.helpers import act, add_entry, at_rest, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, MOTION, write_history
+from tests.integration.test_texts import add_the_manuals_automations
 
 COOKING_SENSOR, WASHING_SENSOR = "binary_sensor.kitchen_cooking", "binary_sensor.kitchen_washing_up"
 QUESTIONS = "sensor.activity_discovery_waiting_questions"
@@ -39,6 +41,11 @@ async def test_the_present_can_be_named(hass, entry):
 
     state = await wait_for_state(hass, "binary_sensor.kitchen_tidying")
     assert state.attributes["answers_needed"] > 0
+
+    await async_setup_component(hass, "input_button", {"input_button": {"making_tea": {}}})
+    await add_the_manuals_automations(hass)
+    await hass.services.async_call("input_button", "press", {"entity_id": "input_button.making_tea"}, blocking=True)
+    await wait_for_state(hass, "binary_sensor.kitchen_making_tea")
 
 
 async def test_renaming_keeps_the_entity_and_the_text_as_typed(hass, entry):

@@ -4,8 +4,11 @@ import copy
 import shutil
 
 import pytest
+from homeassistant.components.repairs import repairs_flow_manager
 from homeassistant.helpers import entity_registry as er
+from homeassistant.setup import async_setup_component
 
+from custom_components.activity_discovery.const import DOMAIN
 from tests.integration.family import NEAR
 from tests.integration.helpers import UNREACHABLE, act, add_entry, eventually, repairs, wait_for_state
 from tests.integration.test_alerts import HOB_SENSOR, STOVE, forget_the_hob, watch
@@ -48,7 +51,11 @@ async def test_an_older_engine_gets_its_settings_back_and_the_user_is_told(hass,
     async with stopped_engine.serving():
         await hass.config_entries.async_setup(entry.entry_id)
         assert repairs(hass) == ["restored"]
-        assert not er.async_get(hass).async_get(TIDYING)
+        await async_setup_component(hass, "repairs", {})
+        manager = repairs_flow_manager(hass)
+        form = await manager.async_init(DOMAIN, data={"issue_id": f"{entry.entry_id}_restored"})
+        await manager.async_configure(form["flow_id"], {})
+        assert (repairs(hass), er.async_get(hass).async_get(TIDYING)) == ([], None)
         await wait_for_state(hass, COOKING, "off")
         await teach(hass, "Tidying")  # It is not `tidying_2`.
 

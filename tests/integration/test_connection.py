@@ -2,6 +2,7 @@ import pytest
 from aiohttp import web
 from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_USER
 from homeassistant.config_entries import ConfigEntryState
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import async_capture_events
@@ -12,6 +13,7 @@ from tests.integration.helpers import (
     GRANULARITY,
     LAST_SIGN,
     UNREACHABLE,
+    act,
     add_entry,
     at_rest,
     eventually,
@@ -39,9 +41,9 @@ def other_release(stack):
                 pass
             return socket
 
-        def giving(body):
+        def giving(body, status=200):
             async def reply(_):
-                return web.json_response(body)
+                return web.json_response(body, status=status)
 
             return reply
 
@@ -51,6 +53,7 @@ def other_release(stack):
         app.router.add_get("/api/info", giving({"home": "h", "version": "9.0", "protocols": protocols}))
         app.router.add_route("*", "/api/settings", giving(settings))
         app.router.add_get("/api/stream", stream)
+        app.router.add_post("/api/answers/now", giving({"error": "the disk is full"}, 500))
         runner, port = web.AppRunner(app, shutdown_timeout=0.1), free_port()
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
@@ -206,6 +209,15 @@ async def test_what_a_newer_engine_adds_is_passed_over(hass, other_release):
     state = await wait_for_state(hass, "sensor.den_activity", "asleep")
     assert "asleep" in state.attributes["options"]
     assert await hass.config_entries.async_unload(entry.entry_id)
+
+
+async def test_a_failure_in_the_engine_is_passed_on_with_its_cause(hass, other_release):
+    await set_up(
+        hass, await other_release([1], [{"type": "snapshot", "granularity": 0.3, "questions": 0, "rooms": []}]), "h"
+    )
+
+    with pytest.raises(HomeAssistantError, match="the disk is full"):
+        await act(hass, "answer_now", room="den", activity="Reading")
 
 
 async def test_an_unreadable_snapshot_is_reported(hass, other_release):

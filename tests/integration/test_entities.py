@@ -6,12 +6,13 @@ from homeassistant.core import callback
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.json import json_bytes
-from pytest_homeassistant_custom_component.common import async_capture_events
+from pytest_homeassistant_custom_component.common import async_capture_events, async_mock_service
 
 from custom_components.activity_discovery import async_remove_config_entry_device
 from custom_components.activity_discovery.diagnostics import async_get_config_entry_diagnostics
 from tests.integration.helpers import GRANULARITY, at_rest, eventually, set_states, wait_for_state
 from tests.integration.kitchen import COOKING, QUIET, WASHING_UP
+from tests.integration.test_texts import add_the_manuals_automations
 
 
 def device_of(hass, entity_id):
@@ -41,6 +42,8 @@ async def test_a_room_is_a_device_in_its_area_with_an_entity_for_all_that_is_kno
 
 async def test_forwarded_states_become_episodes(hass, entry):
     await at_rest(hass, entry)  # Just after a new model, nothing `started`.
+    await add_the_manuals_automations(hass)
+    fan = async_mock_service(hass, "fan", "turn_on")
     changes = async_capture_events(hass, "state_changed")
     set_states(hass, COOKING)
     await wait_for_state(hass, "event.kitchen_episode", event_type="started", activity="Cooking")
@@ -61,6 +64,7 @@ async def test_forwarded_states_become_episodes(hass, entry):
     assert ended["reason"] in {"changed", "unfamiliar"}
     assert started["episode_id"] == ended["episode_id"] != next_one["episode_id"]
     assert hass.states.get("binary_sensor.kitchen_cooking").state == "off"
+    assert [call.data["entity_id"] for call in fan] == [["fan.extractor"]]
 
 
 async def test_lost_sensors_never_read_as_all_clear(hass, entry):

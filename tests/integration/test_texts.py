@@ -97,10 +97,14 @@ async def test_every_action_and_field_is_described(hass):
         assert name in ICONS["services"]
 
 
+async def add_the_manuals_automations(hass):
+    await async_setup_component(hass, "automation", {"automation": list(map(yaml.safe_load, EXAMPLES))})
+
+
 async def test_the_manuals_automations_fire(hass):
     actions = [("fan", "turn_on"), ("persistent_notification", "create"), (DOMAIN, "answer_now")]
     await async_setup_component(hass, "event", {})
-    await async_setup_component(hass, "automation", {"automation": list(map(yaml.safe_load, EXAMPLES))})
+    await add_the_manuals_automations(hass)
     calls = [async_mock_service(hass, *action) for action in actions]
     ended = {"event_type": "ended", "reason": "left", "activity": "Cooking"}
 

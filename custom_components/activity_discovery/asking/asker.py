@@ -61,7 +61,7 @@ class Asker:
     def _is_due(self, per_day: int) -> bool:
         """Questions are spread over the day."""
         now = dt_util.now()
-        today = [time for time in self._asked if time >= dt_util.start_of_local_day(now).timestamp()]
+        today = [time for time in self._asked if dt_util.start_of_local_day(now).timestamp() <= time <= now.timestamp()]
         rested = now.timestamp() - max(today, default=0) >= len(_HOURS) * 3600 / (per_day + 1)
         return now.hour in _HOURS and len(today) < per_day and rested
 

@@ -2,11 +2,10 @@
 
 import probatio
 from homeassistant.config_entries import ConfigFlowResult
-from homeassistant.helpers.selector import NumberSelector, NumberSelectorConfig
 
 from ..delivery import SIDEBAR, shows_in_place, targets
 from ..flows.base import PartsFlow, UserInput
-from ..flows.forms import dropdown
+from ..flows.forms import dropdown, number
 from .asker import MOST_A_DAY, OPTION
 
 _USUAL_A_DAY = 3
@@ -19,7 +18,7 @@ class QuestionsFlow(PartsFlow):
             return await self._async_next_part()
         offered = targets(self.hass).items()
         phones = {target: name for target, name in offered if shows_in_place(target) and target != SIDEBAR}
-        count = probatio.All(NumberSelector(NumberSelectorConfig(min=1, max=MOST_A_DAY)), probatio.Coerce(int))
+        count = probatio.All(number("slider", min=1, max=MOST_A_DAY), probatio.Coerce(int))
         fields = {
             probatio.Optional("phone"): dropdown(phones),
             probatio.Required("per_day", default=_USUAL_A_DAY): count,

@@ -7,17 +7,16 @@ from typing import Any
 import probatio
 from homeassistant.config_entries import ConfigFlowResult
 from homeassistant.core import valid_entity_id
-from homeassistant.helpers.selector import BooleanSelector, EntitySelector, EntitySelectorConfig
 
 from ..delivery import SIDEBAR
 from ..errors import EngineError
 from ..flows.base import PartsFlow, UserInput
-from ..flows.forms import checkboxes
+from ..flows.forms import TOGGLE, Fields, checkboxes, entities
 from ..inputs.choice import own_entities
 from ..texts import async_load_texts, say
 from .client import CareClient, Watched
 from .coverage import async_describe_coverage
-from .forms import Fields, flaw_in, limit_fields, limits_from, plan_fields, sensor_fields
+from .forms import flaw_in, limit_fields, limits_from, plan_fields, sensor_fields
 from .lifeline import async_beat
 from .plan import OPTION, read_plan
 from .watched import APPLIANCES, PEOPLE, ROLES, candidates, describe, role_of, room_names, shows_people
@@ -39,7 +38,7 @@ class CareFlow(PartsFlow):
 
     async def async_step_care(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
-            return self._form("care", {probatio.Required("wanted", default=True): BooleanSelector()})
+            return self._form("care", {probatio.Required("wanted", default=True): TOGGLE})
         if not user_input["wanted"]:
             return await self._async_next_part()
         self._parts_left = [self.async_step_notifications, *self._parts_left]
@@ -58,8 +57,7 @@ class CareFlow(PartsFlow):
         self._devices = {_key(one): one for one in (*proposed, *saved) if not valid_entity_id(one["id"])}
         # Once there has been a choice, what it left out is not proposed again.
         ticked = saved or [one for one in proposed if valid_entity_id(one["id"])]
-        entities = EntitySelector(EntitySelectorConfig(multiple=True, exclude_entities=own_entities(self.hass)))
-        fields: Fields = {probatio.Optional(role): entities for role in ROLES}
+        fields: Fields = {probatio.Optional(role): entities(barred=own_entities(self.hass)) for role in ROLES}
         entered: dict[str, list[str]] = {}
         for one in ticked:
             field, value = (role_of(one), one["id"]) if valid_entity_id(one["id"]) else ("devices", _key(one))
@@ -67,7 +65,7 @@ class CareFlow(PartsFlow):
         if self._devices:
             labels = {key: self._label(one) for key, one in self._devices.items()}
             fields[probatio.Optional("devices")] = checkboxes(labels)
-        fields[probatio.Optional("adjust", default=False)] = BooleanSelector()
+        fields[probatio.Optional("adjust", default=False)] = TOGGLE
         return self._form("roles", fields, entered=entered)
 
     async def async_step_sensor(self, user_input: UserInput = None) -> ConfigFlowResult:
@@ -85,7 +83,7 @@ class CareFlow(PartsFlow):
     async def async_step_coverage(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is not None:
             return await (self.async_step_roles() if user_input["back"] else self._async_next_part())
-        fields = {probatio.Required("back", default=False): BooleanSelector()}
+        fields = {probatio.Required("back", default=False): TOGGLE}
         try:
             coverage = await async_describe_coverage(self.hass, CareClient(self._client), self._draft)
         except EngineError as error:

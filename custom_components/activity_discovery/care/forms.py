@@ -7,13 +7,11 @@ import probatio
 from homeassistant.const import PERCENTAGE, Platform, UnitOfTime
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers import selector
+from homeassistant.helpers.selector import Selector
 
 from ..delivery import is_speaker, targets
-from ..flows.forms import WEB_ADDRESS, checkboxes
+from ..flows.forms import AREA, TEXT, TIME, WEB_ADDRESS, Fields, checkboxes, entity, number
 from .plan import Plan
-
-type Fields = dict[probatio.Marker, Any]
 
 STAGES = ("home", "caregiver", "second")
 _ROUTINE_LIMITS = (
@@ -42,7 +40,7 @@ _SCALES = {"minutes": (UnitOfTime.MINUTES, 1440), "hours": (UnitOfTime.HOURS, 16
 
 def limit_fields(limits: Mapping[str, Any]) -> Fields:
     numbers = {name: (limits[name] or 0, _amount(name, 0)) for name in (*_FIXED_LIMITS, *_ROUTINE_LIMITS)}
-    times = {name: (limits[name], selector.TimeSelector()) for name in _NIGHT}
+    times = {name: (limits[name], TIME) for name in _NIGHT}
     return {probatio.Required(name, default=value): field for name, (value, field) in (numbers | times).items()}
 
 
@@ -52,12 +50,8 @@ def limits_from(entered: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def sensor_fields(*, is_appliance: bool) -> Fields:
-    fields: Fields = {
-        probatio.Optional("name"): selector.TextSelector(),
-        probatio.Optional("room"): selector.AreaSelector(),
-    }
-    reading = selector.NumberSelector({"mode": selector.NumberSelectorMode.BOX, "step": "any"})
-    extras = {probatio.Optional("minutes"): _amount("minutes", 0.01), probatio.Optional("above"): reading}
+    fields: Fields = {probatio.Optional("name"): TEXT, probatio.Optional("room"): AREA}
+    extras = {probatio.Optional("minutes"): _amount("minutes", 0.01), probatio.Optional("above"): number(step="any")}
     return fields | extras if is_appliance else fields
 
 
@@ -68,9 +62,9 @@ def plan_fields(hass: HomeAssistant, plan: Plan) -> Fields:
     waits = {"prompt_minutes": 0, "urgent_minutes": 1, "other_minutes": 1}
     return {
         **{probatio.Optional(stage): checkboxes(offered if stage == "home" else written) for stage in STAGES},
-        probatio.Optional("voice"): selector.EntitySelector({"domain": Platform.TTS}),
+        probatio.Optional("voice"): entity(Platform.TTS),
         **{probatio.Required(name, default=getattr(plan, name)): _amount(name, least) for name, least in waits.items()},
-        **{probatio.Optional(name): selector.TimeSelector() for name in ("quiet_from", "quiet_until", "summary_at")},
+        **{probatio.Optional(name): TIME for name in ("quiet_from", "quiet_until", "summary_at")},
         probatio.Optional("heartbeat"): WEB_ADDRESS,
     }
 
@@ -85,8 +79,7 @@ def flaw_in(plan: Plan) -> str | None:
     return next((key for key, is_there in flaws.items() if is_there), None)
 
 
-def _amount(name: str, least: float) -> selector.NumberSelector:
+def _amount(name: str, least: float) -> Selector[Any]:
     """The name ends in the unit."""
     unit, most = _SCALES[name.rpartition("_")[2]]
-    box = selector.NumberSelectorMode.BOX
-    return selector.NumberSelector({"min": least, "max": most, "step": "any", "unit_of_measurement": unit, "mode": box})
+    return number(min=least, max=most, step="any", unit_of_measurement=unit)

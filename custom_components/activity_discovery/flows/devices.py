@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import probatio
-from homeassistant.helpers.selector import TextSelector
 
 from ..models import TIERS, Bridge, DeviceSetting, Settings
-from .forms import dropdown
+from .forms import TEXT, Fields, dropdown
 
 WORN, SOUND = "wearable", "sound"
 
@@ -28,11 +27,11 @@ class DeviceCatalogue:
         tiers = (*TIERS[: TIERS.index(self._settings["tier"]) + 1], SOUND)
         return {offer: self._title(offer) for offer, (_, driver) in self._drivers.items() if driver.tier in tiers}
 
-    def fields(self, offer: str) -> dict[probatio.Marker, Any]:
+    def fields(self, offer: str) -> Fields:
         _, driver = self._drivers[offer]
         addresses = {found.address: f"{found.label} ({found.address})" for found in driver.addresses}
         # Never preselected: a serial port may be the home's Zigbee stick.
-        fields: dict[probatio.Marker, Any] = {probatio.Optional("address"): dropdown(addresses, or_typed=True)}
+        fields: Fields = {probatio.Optional("address"): dropdown(addresses, or_typed=True)}
         if driver.tier != WORN:  # What is worn feeds whichever room is occupied.
             fields[probatio.Optional("room")] = dropdown(self._rooms)
         return fields | dict(_option_field(name, values) for name, values in driver.options.items())
@@ -79,5 +78,5 @@ def _offer(bridge: str, driver: str) -> str:
 
 def _option_field(name: str, values: list[str]) -> tuple[probatio.Marker, Any]:
     if not values:
-        return probatio.Optional(name), TextSelector()
+        return probatio.Optional(name), TEXT
     return probatio.Required(name, default=values[0]), dropdown({value: value for value in values})

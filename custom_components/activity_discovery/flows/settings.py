@@ -1,19 +1,10 @@
 """The steps that choose rooms, sensors, devices and the level of detail."""
 
 from collections import Counter
-from typing import Any
 
 import probatio
 from homeassistant.config_entries import ConfigFlowResult
 from homeassistant.helpers import area_registry as ar
-from homeassistant.helpers.selector import (
-    BooleanSelector,
-    EntitySelector,
-    EntitySelectorConfig,
-    NumberSelector,
-    NumberSelectorConfig,
-    NumberSelectorMode,
-)
 
 from ..errors import EngineError
 from ..inputs.choice import describe_input, is_private, own_entities, suggested_inputs
@@ -21,7 +12,7 @@ from ..models import TIERS, RoomSetting
 from ..texts import unmarked
 from .base import PartsFlow, UserInput
 from .devices import DeviceCatalogue
-from .forms import checkboxes, dropdown, radio_buttons
+from .forms import TOGGLE, Fields, checkboxes, dropdown, entities, number, radio_buttons
 
 PRESETS = {"coarse": 0.4, "balanced": 0.3, "fine": 0.2}
 CUSTOM = "custom"
@@ -62,16 +53,15 @@ class SettingsFlow(PartsFlow):
         room = self._rooms_left[0]
         barred = [*own_entities(self.hass), *(entity["id"] for entity in self._draft["entities"])]
         ticked = [entity_id for entity_id in self._inputs_of(room["id"]) if entity_id not in barred]
-        selector = EntitySelector(EntitySelectorConfig(multiple=True, exclude_entities=barred))
         # Suggested rather than default, or clearing the list would bring it back.
-        fields = {probatio.Optional("entities", default=[]): selector}
+        fields = {probatio.Optional("entities", default=[]): entities(barred=barred)}
         return self._form("entities", fields, entered={"entities": ticked}, room=room["name"])
 
     async def async_step_tier(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
             field = probatio.Required("tier", default=self._draft["tier"])
             sound = probatio.Optional("sound", default=False)
-            return self._form("tier", {field: radio_buttons("tier", TIERS), sound: BooleanSelector()})
+            return self._form("tier", {field: radio_buttons("tier", TIERS), sound: TOGGLE})
         self._draft["tier"] = user_input["tier"]
         if self._draft["tier"] == TIERS[0] and not self._draft["devices"] and not user_input["sound"]:
             return await self._async_next_part()
@@ -89,7 +79,7 @@ class SettingsFlow(PartsFlow):
             self._catalogue = DeviceCatalogue(await self._client.bridges(), self._draft)
         except EngineError as error:
             return self._abort_for(error)
-        fields: dict[probatio.Marker, Any] = {}
+        fields: Fields = {}
         if offers := self._catalogue.offers():
             fields[probatio.Optional("add")] = dropdown(offers)
         if devices:
@@ -120,7 +110,7 @@ class SettingsFlow(PartsFlow):
 
     async def async_step_slider(self, user_input: UserInput = None) -> ConfigFlowResult:
         if user_input is None:
-            slider = NumberSelector(NumberSelectorConfig(min=0, max=1, step=0.01, mode=NumberSelectorMode.SLIDER))
+            slider = number("slider", min=0, max=1, step=0.01)
             return self._form("slider", {probatio.Required("granularity", default=self._draft["granularity"]): slider})
         self._draft["granularity"] = user_input["granularity"]
         return await self._async_next_part()

@@ -6,36 +6,20 @@ from typing import Any
 import probatio
 from homeassistant.config_entries import ConfigFlowResult
 from homeassistant.const import CONF_API_KEY, CONF_MODEL, CONF_URL, Platform
-from homeassistant.helpers.selector import (
-    BooleanSelector,
-    EntitySelector,
-    EntitySelectorConfig,
-    NumberSelector,
-    NumberSelectorConfig,
-    NumberSelectorMode,
-    TextSelector,
-)
 
 from ..errors import EngineError
 from ..flows.base import PartsFlow, UserInput
-from ..flows.forms import SECRET, WEB_ADDRESS
+from ..flows.forms import SECRET, TEXT, TOGGLE, WEB_ADDRESS, entity, number
 from ..texts import as_code
 from .client import TeachingClient
 
-_CAMERA = EntitySelector(EntitySelectorConfig(domain=Platform.CAMERA))
 _CONSENTS = ("send_clips_unasked", "send_summaries")
-
-
-def _number(least: int, most: int) -> NumberSelector:
-    return NumberSelector(NumberSelectorConfig(min=least, max=most, mode=NumberSelectorMode.BOX))
-
-
 _LIMITS = {"daily_calls": (100, 0, 10_000), "timeout": (300, 1, 3600), "most_images": (5, 1, 5)}
 _MODEL_FIELDS = {
     probatio.Optional(CONF_URL): WEB_ADDRESS,
-    probatio.Optional(CONF_MODEL): TextSelector(),
+    probatio.Optional(CONF_MODEL): TEXT,
     probatio.Optional(CONF_API_KEY): SECRET,
-} | {probatio.Required(name, default=usual): _number(*ends) for name, (usual, *ends) in _LIMITS.items()}
+} | {probatio.Required(name, default=usual): number(min=low, max=high) for name, (usual, low, high) in _LIMITS.items()}
 
 
 class TeachingFlow(PartsFlow):
@@ -54,9 +38,9 @@ class TeachingFlow(PartsFlow):
         client = TeachingClient(self._client)
         # A field without a translation is labelled with its key. The space keeps a room from being taken for `days`.
         rooms = {f"{room['name']} ": room["id"] for room in self._draft["rooms"]}
-        fields = {probatio.Optional(label): _CAMERA for label in rooms} | {
-            probatio.Required("days", default=3): _number(1, 14),
-            probatio.Required("teaching", default=True): BooleanSelector(),
+        fields = {probatio.Optional(label): entity(Platform.CAMERA) for label in rooms} | {
+            probatio.Required("days", default=3): number(min=1, max=14),
+            probatio.Required("teaching", default=True): TOGGLE,
         }
         try:
             if user_input is None:
@@ -99,7 +83,7 @@ class TeachingFlow(PartsFlow):
         return self.async_show_progress_done(next_step_id="model" if has_failed else "consent")
 
     async def async_step_consent(self, user_input: UserInput = None) -> ConfigFlowResult:
-        fields = {probatio.Required(name, default=self._endpoint[name]): BooleanSelector() for name in _CONSENTS}
+        fields = {probatio.Required(name, default=self._endpoint[name]): TOGGLE for name in _CONSENTS}
         recipient = {name: as_code(self._endpoint[name]) for name in (CONF_MODEL, CONF_URL)}
         if user_input is None:
             return self._form("consent", fields, None, None, **recipient)
