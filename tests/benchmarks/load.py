@@ -67,8 +67,8 @@ def ordinary_day(sensors, midnight):
 class Run:
     """Each step of the clock wakes all of the engine's jobs that are due. It stands still while the engine works."""
 
-    def __init__(self, home):
-        self.now, self.home = START, home
+    def __init__(self, home, now):
+        self.now, self.home = now, home
         self._spent = self._totals()
 
     async def step_to(self, now):
@@ -107,10 +107,10 @@ async def _let_jobs_run():
 
 
 @asynccontextmanager
-async def running(settings, cap=STORAGE_CAP):
+async def running(settings, cap=STORAGE_CAP, start=START):
     with tempfile.TemporaryDirectory() as scratch, closing(Home(Path(scratch))) as home:
         home.configure(msgspec.to_builtins(settings))
-        run = Run(home)
+        run = Run(home, start)
         with (
             patch("time.time", lambda: run.now),
             patch("time.monotonic", lambda: run.now - START),
@@ -152,22 +152,22 @@ async def ordinary(days=30, rooms=6, watch=lambda engine: None):
             run.report(f"day {day + 1}, in steps of {step} s")
 
 
-async def rig(hours=24, cap_mb=20):
+async def rig(hours=24, cap_mb=50):
     """The simulated kitchen's ten minutes over and over, so someone is there nearly all day. It is taught once."""
     simulation = simulate(10, seed=3, start=START)
-    edges = START + np.arange(0, 601, STEP)
-    async with running({}, cap_mb * MB) as run:
+    edges, late = START + np.arange(0, 601, STEP), 30  # A real engine does not save on the minute either.
+    async with running({}, cap_mb * MB, START + late) as run:
         for number in range(hours * HOUR // STEP):
             laps, part = divmod(number, len(edges) - 1)
             run.now += STEP
             for one in simulation.readings:
                 frames = one.frames[slice(*one.frames.t.searchsorted(edges[part : part + 2]))]
-                run.engine.receive_frames(one.sensor, one.room, frames.retimed(frames.t + 600 * laps))
+                run.engine.receive_frames(one.sensor, one.room, frames.retimed(frames.t + 600 * laps + late))
             await run.step_to(run.now)
-            if run.now == START + 600:
-                await run.engine.answer([Answer(*one) for one in simulation.answers])
-            if (run.now - START) % (3 * HOUR) == 0:
-                run.report(f"hour {(run.now - START) // HOUR:.0f}")
+            if (elapsed := (number + 1) * STEP) == 600:
+                await run.engine.answer([Answer(s + late, e + late, *rest) for s, e, *rest in simulation.answers])
+            if elapsed % (3 * HOUR) == 0:
+                run.report(f"hour {elapsed // HOUR}")
 
 
 if __name__ == "__main__":

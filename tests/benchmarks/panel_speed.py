@@ -8,7 +8,6 @@ import statistics
 import sys
 import tempfile
 import time
-import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -23,9 +22,9 @@ from activity_engine.home import Home
 from activity_engine.learning import Study
 from activity_engine.recogniser import Reliability
 from activity_engine.recording import Sensor
+from activity_engine.store.minutes import compress
 from activity_engine.tree import Kind
 from scripts.rig.engine import Engine
-from sensor_bridge.packing import pack
 from sensor_bridge.simulator import simulate
 from tests.benchmarks.live_cost import serving
 from tests.engine.made_up import DAY, HOUR, frame_history
@@ -51,7 +50,7 @@ def fill(home, now, days=DAYS, rooms=ROOMS):
     minutes = [now // 60 * 60 - day * DAY - 60 * n for day in range(days) for n in range(1, 60 * FAST_HOURS)]
     for id, signals in rig.signals.items():
         one = signals[(signals.t >= 60) & (signals.t < 120)]
-        packed = (zlib.compress(pack(type(one)(one.t - 60 + start, one.names, one.values)), 1) for start in minutes)
+        packed = (compress(type(one)(one.t - 60 + start, one.names, one.values)) for start in minutes)
         sql.executemany("INSERT INTO signals VALUES (?, ?, ?)", zip([id] * len(minutes), minutes, packed, strict=True))
     visits["kitchen"] = np.array(minutes)
     for room, starts in visits.items():

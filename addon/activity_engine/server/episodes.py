@@ -1,5 +1,6 @@
 """The routes that look back over episodes. docs/api.md describes each."""
 
+import asyncio
 import time
 
 import msgspec
@@ -22,7 +23,8 @@ def episode_routes(engine: Engine) -> list[web.RouteDef]:
         rooms = [outline.find_room(request.query["room"])] if "room" in request.query else outline.rooms
         shown = set(filter(outline.tree.shown, {one.activity for one in found}))
         wanted = (one for one in found if one.room in rooms and one.activity in shown)
-        return json_reply([episode_message(one, outline.tree) for one in wanted])
+        # A year of them takes longer than a tick.
+        return json_reply(await asyncio.to_thread(list, (episode_message(one, outline.tree) for one in wanted)))
 
     async def totals(request: web.Request) -> web.Response:
         start = _time(request, "start")

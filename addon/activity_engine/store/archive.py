@@ -1,26 +1,21 @@
 """The sensors' history: added in batches, and read in bounded parts."""
 
-import logging
 import time
-import zlib
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Modality
-from sensor_bridge.packing import pack, unpack
 
 from ..features import LEAD_IN, MEMORY, History, Signals, Spans
 from ..recording import Sensor, StateLog, StateValue, without_robots
 from .database import Database
+from .minutes import compress, expand
 
 _MINUTE = 60
 _FAR_AHEAD = 7 * 86_400
 _SEAM = 0.01  # Times are rounded on the wire, so spans that meet may not quite touch.
 _MOST_ANSWERED_MINUTES = 1500
-
-_LOG = logging.getLogger(__name__)
 
 
 class Archive:
@@ -59,7 +54,7 @@ class Archive:
         for sensor in sensors:
             query = "SELECT packed FROM signals WHERE sensor = ? AND start BETWEEN ? AND ? ORDER BY start"
             rows = self._sql.execute(query, (sensor.id, start - _MINUTE, end))
-            if minutes := [one for (packed,) in rows for one in _unpack(packed)]:
+            if minutes := [one for (packed,) in rows for one in expand(packed)]:
                 joined = Signals.join(minutes)
                 if len(within := joined[(joined.t >= start) & (joined.t <= end)]):
                     signals[sensor.id] = within
@@ -86,7 +81,7 @@ class Archive:
 
     def _add_minute(self, sensor: str, start: int, signals: Signals) -> None:
         stored = self._stored(sensor, start)
-        if (packed := zlib.compress(pack(Signals.join([*_unpack(stored), signals])), 1)) != stored:
+        if (packed := compress(Signals.join([*expand(stored), signals]))) != stored:
             self._sql.execute("REPLACE INTO signals VALUES (?, ?, ?)", (sensor, start, packed))
 
     def _spans_to_read(self, entity: str, answered: Spans, seconds: float) -> Spans:
@@ -119,17 +114,8 @@ class Archive:
             # Hours of one answer add little to its first minutes, and every answer must keep some.
             older = older[np.sort(np.argsort(answered.age(older + _MINUTE + LEAD_IN))[:_MOST_ANSWERED_MINUTES])]
         minutes = (self._stored(sensor, start) for start in np.append(older, starts[latest]).tolist())
-        return [signals for stored in minutes for signals in _unpack(stored)]
+        return [signals for stored in minutes for signals in expand(stored)]
 
     def _stored(self, sensor: str, start: int) -> bytes:
         row = self._sql.execute("SELECT packed FROM signals WHERE (sensor, start) = (?, ?)", (sensor, start)).fetchone()
         return bytes(row[0]) if row else b""
-
-
-def _unpack(packed: bytes) -> list[Signals]:
-    """A minute that is damaged is a gap in the history, not the end of all learning."""
-    try:
-        return [unpack(zlib.decompress(packed), Signals)] if packed else []
-    except (zlib.error, InputError) as error:
-        _LOG.warning("Leaving out a damaged minute of history: %s", error)
-        return []

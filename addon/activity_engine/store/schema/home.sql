@@ -35,5 +35,5 @@ CREATE TABLE states (entity TEXT, t REAL, value, PRIMARY KEY (entity, t)) WITHOU
 -- When each entity was watched. A state does not hold beyond these spans.
 CREATE TABLE watches (entity TEXT, start REAL, end REAL NOT NULL, PRIMARY KEY (entity, start)) WITHOUT ROWID;
 
--- A minute of a fast sensor's signals, as zlib-compressed MessagePack.
+-- A minute of a fast sensor's signals, as minutes.py compresses it.
 CREATE TABLE signals (sensor TEXT, start INTEGER, packed BLOB NOT NULL, PRIMARY KEY (sensor, start));
