@@ -16,7 +16,7 @@ from .answers import spans_of, spread
 from .cards import Card, write_cards
 from .features import Observer, Spans, survey
 from .home import Home
-from .moments import Prospect, Question, choose_questions, find_candidates
+from .moments import Candidates, Prospect, Question, choose_questions, find_candidates
 from .recogniser import RoomModel
 from .sound import SoundNames
 from .tree import Node, Tree
@@ -66,6 +66,7 @@ class Study:
 
     def __init__(self, home: Home) -> None:
         self._home, self._labels, self._outline = home, home.labels(), home.outline()
+        self._found: dict[str, Candidates] = {}
 
     def learn(self, report: Report = lambda share: None, *, resurvey: bool = False) -> dict[str, CachedModel]:
         """Learn afresh only the rooms whose answers, sensors or history have changed.
@@ -89,8 +90,7 @@ class Study:
                     model = cached[room].model
                 models[room] = CachedModel(fingerprint, model)
             report((done + 1) / len(self._labels))
-        if models.keys() != cached.keys() or any(models[room] is not cached[room] for room in models):
-            cache.save(self._home.folder, _MODELS, models)
+        cache.save_each(self._home.folder, _MODELS, cached, models)
         return models
 
     def questions(self, count: int, report: Report = lambda share: None) -> list[Card]:
@@ -108,8 +108,7 @@ class Study:
 
     def prospect(self, room: str, also_asked: Spans, within: Spans | None = None) -> Prospect:
         labels = self._labels.get(room, [])
-        asked = Spans.union([spans_of(labels), also_asked])
-        candidates = find_candidates(self.observers[room], asked)
+        asked, candidates = Spans.union([spans_of(labels), also_asked]), self._candidates(room)
         verdicts = spread(candidates, labels)
         return Prospect(room, candidates, asked, verdicts.doubt, verdicts.busy, within)
 
@@ -119,6 +118,11 @@ class Study:
         layouts = survey(history, self._outline.settings.time_zone)
         return {room: Observer(layout, history) for room, layout in layouts.items()}
 
+    def _candidates(self, room: str) -> Candidates:
+        if room not in self._found:
+            self._found[room] = find_candidates(self.observers[room], spans_of(self._labels.get(room, [])))
+        return self._found[room]
+
     def _learn_room(self, room: str) -> RoomModel:
         observer, labels = self.observers[room], self._labels[room]
         if not any(label.activity for label in labels):
@@ -127,7 +131,7 @@ class Study:
         from .sound.adapting import adapt
 
         adaptations = adapt(observer, labels, SoundNames(room).follow(self._outline.tree))
-        return msgspec.structs.replace(learn_room(observer, labels), adaptations=adaptations)
+        return msgspec.structs.replace(learn_room(observer, labels, self._candidates(room)), adaptations=adaptations)
 
 
 def study(home: Home, question_count: int) -> Lesson:
@@ -148,5 +152,5 @@ def questions_within(home: Home, footage: Footage) -> list[Question]:
 
 def read_cache(folder: Path, tree: Tree) -> dict[str, CachedModel]:
     """The models that can still be run. After a restore, some may name activities that the tree lacks."""
-    cached = cache.load(folder, _MODELS, dict[str, CachedModel]) or {}
+    cached = cache.load_each(folder, _MODELS, CachedModel)
     return {room: one for room, one in cached.items() if one.model.ids <= tree.nodes.keys()}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-_MOST_POINTS = 1500
+_MOST_POINTS = 1000
 _COMPONENTS = (8, 20)
 _SIZES = ((3, 2), (5, 3), (8, 5))  # Smallest cluster, and neighbours that make a point dense.
 _FEWEST_CLUSTERS, _MOST_CLUSTERS = 20, 40

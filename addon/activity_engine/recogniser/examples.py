@@ -8,7 +8,7 @@ import numpy as np
 
 from ..answers import NOTHING, Label, spans_of, spread
 from ..features import VISIT_GAP, WINDOW, Observer
-from ..moments import find_candidates
+from ..moments import Candidates
 from .sampling import Sampler
 
 UNKNOWN = -1
@@ -44,15 +44,14 @@ class Names:
 class Examples:
     """Ticks are chosen once. Their targets can come from any part of the answers, so that some can be held out."""
 
-    def __init__(self, observer: Observer, labels: Sequence[Label]) -> None:
-        self._observer = observer
+    def __init__(self, observer: Observer, labels: Sequence[Label], candidates: Candidates) -> None:
+        self._observer, self._candidates = observer, candidates
         self.labels = [label for label in labels if label.activity]
         self._start, self._end = np.array([(label.start, label.end) for label in self.labels]).reshape(-1, 2).T
         spans, sampler = spans_of(self.labels), Sampler(observer)
-        self._candidates = find_candidates(observer, spans)
         answered, answer, weight = self._shared(*sampler.answered(self._start, self._end))
-        inferred, candidate = sampler.inferred(self._candidates, spans)
-        empty = sampler.empty(self._candidates, spans)
+        inferred, candidate = sampler.inferred(candidates, spans)
+        empty = sampler.empty(candidates, spans)
         ticks = np.concatenate([answered, inferred, empty])
         heard = (observer.silence(ticks) <= WINDOW) & (ticks <= observer.history.end + observer.layout.step)
         self.ticks = ticks[heard]

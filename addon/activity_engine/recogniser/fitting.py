@@ -18,13 +18,17 @@ from .examples import UNKNOWN, Targets
 
 ExpertKey = tuple[tuple[str, ...], str]
 
-_MOST_PER_CLASS = 400
+_TREES, _MOST_PER_CLASS = 32, 400
 _BALANCE = 0.9  # Short of full balance, as a rare class may be a wrong answer.
 _ALWAYS = 0.9
 
 
-def fit_experts(inputs: Inputs, targets: Targets, trees: int = 32) -> dict[ExpertKey, Expert]:
-    """A forest and a linear model for each sensor, for all of the room's together, and with the other rooms too."""
+def fit_experts(inputs: Inputs, targets: Targets, effort: float = 1.0) -> dict[ExpertKey, Expert]:
+    """A forest and a linear model for each sensor, for all of the room's together, and with the other rooms too.
+
+    With less `effort` there are fewer trees, and fewer examples.
+    """
+    trees, most = round(effort * _TREES), round(effort * _MOST_PER_CLASS)
     fits: dict[str, Callable[..., Classifier]] = {"forest": partial(_forest, trees), "linear": _linear}
     known, experts = targets.classes != UNKNOWN, {}
     for sources, weight in _panels(list(inputs.scaled)) if known.any() else ():
@@ -32,7 +36,8 @@ def fit_experts(inputs: Inputs, targets: Targets, trees: int = 32) -> dict[Exper
         needs = [source for source in sources if len(sources) == 1 or inputs.present[source][known].mean() > _ALWAYS]
         if len(rows := np.flatnonzero(known & inputs.have(needs))):
             classes, y = np.unique(targets.classes[rows], return_inverse=True)
-            x, y, weights = _balanced(inputs.table(sources)[rows], y, targets.weights[rows])
+            kept, weights = _balanced(y, targets.weights[rows], most)
+            x, y = inputs[rows[kept]].table(sources), y[kept]
             for kind, fit in fits.items():
                 classifier = fit(x, y, weights) if len(classes) > 1 else _certain(x)
                 experts[tuple(sources), kind] = Expert(sources, needs, classes, classifier, weight)
@@ -49,16 +54,15 @@ def _panels(sources: list[str]) -> Iterator[tuple[list[str], float]]:
         yield sources, 2.0 * len(sensors)
 
 
-def _balanced(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Common classes are thinned, and rare ones weighted up."""
-    mass = np.bincount(y, weights)
+def _balanced(y: np.ndarray, weights: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows to keep, and their weights: common classes are thinned, and rare ones weighted up."""
+    rows, mass = np.arange(len(y)), np.bincount(y, weights)
     if len(mass) > 1:
-        sizes = dict(enumerate(np.minimum(np.bincount(y), _MOST_PER_CLASS).tolist()))
+        sizes = dict(enumerate(np.minimum(np.bincount(y), most).tolist()))
         sampler = RandomUnderSampler(sampling_strategy=sizes, random_state=0)
-        x, y = sampler.fit_resample(x, y)
-        weights = weights[sampler.sample_indices_]
-    wanted = mass ** (1 - _BALANCE)
-    return x, y, weights * (wanted * mass.sum() / wanted.sum() / np.bincount(y, weights))[y]
+        rows = sampler.fit_resample(rows[:, None], y)[0][:, 0]
+    y, weights, wanted = y[rows], weights[rows], mass ** (1 - _BALANCE)
+    return rows, weights * (wanted * mass.sum() / wanted.sum() / np.bincount(y, weights))[y]
 
 
 def _certain(x: np.ndarray) -> Classifier:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..answers import Label
+from ..answers import Label, spans_of
 from ..features import MEMORY, VISIT_GAP, Observer
-from ..moments import PAUSE
+from ..moments import PAUSE, Candidates, find_candidates
 from .ensemble import Ensemble, Inputs, Scale
 from .examples import UNKNOWN, Examples
 from .familiarity import Familiarity
@@ -18,8 +18,9 @@ _LEAST_FAST_PATIENCE = 8.0
 _SPARE_PATIENCE = 1.5
 
 
-def learn_room(observer: Observer, labels: Sequence[Label]) -> RoomModel:
-    examples = Examples(observer, labels)
+def learn_room(observer: Observer, labels: Sequence[Label], candidates: Candidates | None = None) -> RoomModel:
+    """`candidates` are the room's, if they are at hand."""
+    examples = Examples(observer, labels, candidates or find_candidates(observer, spans_of(labels)))
     unusable = int(np.count_nonzero(~examples.usable))
     if not examples.usable.any():
         return RoomModel(observer.layout, unusable_answers=unusable)

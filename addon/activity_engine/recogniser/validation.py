@@ -11,7 +11,7 @@ from .fitting import ExpertKey, fit_experts
 from .model import Reliability
 
 _FOLDS = 3
-_TRIAL_TREES = 12
+_TRIAL_EFFORT = 0.3
 _FEWEST_TO_SCORE = 6
 _FEWEST_TO_CHOOSE = 20
 _CONFUSED = 0.35
@@ -54,7 +54,7 @@ def _held_out_votes(examples: Examples, inputs: Inputs) -> dict[ExpertKey, np.nd
         taught[examples.answer[tested]] = False
         targets = examples.activity_targets(taught)
         targets = Targets(np.where(held, UNKNOWN, targets.classes), targets.weights)
-        for key, expert in fit_experts(inputs, targets, _TRIAL_TREES).items():
+        for key, expert in fit_experts(inputs, targets, _TRIAL_EFFORT).items():
             vote = votes.setdefault(key, np.zeros((len(inputs), class_count)))
             vote[tested] = expert.weight * expert.vote(inputs[tested], class_count)
     return votes
