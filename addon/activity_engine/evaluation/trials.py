@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from ..answers import Label, spans_of
+from ..answers import Label
 from ..episodes import replay
-from ..features import VISIT_GAP, WINDOW, Observer, Spans
+from ..features import WINDOW, Observer, Spans
 from ..privacy import censor
+from ..recogniser.folds import answered_visits, deal
 from ..recogniser.training import learn_room
-from ..recogniser.validation import deal
 from .results import Trial
 
 FOLDS = 5
@@ -23,11 +23,9 @@ _LEAD_IN_TICKS = 60
 def held_out_trials(observer: Observer, labels: Sequence[Label]) -> Iterator[list[Trial]]:
     """A list for each fold. With more visits than folds, several are held out together."""
     labels = sorted((label for label in labels if label.activity), key=lambda label: label.start)
-    visits = _visits(observer, labels)
-    visit_of = visits.count(np.array([label.start for label in labels])) - 1
-    names = [label.activity for label in labels]
-    folds = np.argsort(deal(visit_of, np.array(list(map(names.index, names))))) % FOLDS
-    fold_of = folds[visit_of]
+    visits = answered_visits(observer, labels, _FEWEST_VISITS, FOLDS)
+    folds = deal(visits, labels, FOLDS)
+    fold_of = folds[visits.count(np.array([label.start for label in labels])) - 1]
     for fold in range(min(FOLDS, len(visits))):
         held = Spans(visits.start[folds == fold], visits.end[folds == fold])
         history = censor(observer.history, dict.fromkeys(observer.layout.sensors, held))
@@ -42,17 +40,6 @@ def held_out_trials(observer: Observer, labels: Sequence[Label]) -> Iterator[lis
             shown = [run for run in replay(model, span) if run.end > answer.start]
             trials.append(Trial(answer, shown, _marks_start(label, labels)))
         yield trials
-
-
-def _visits(observer: Observer, labels: list[Label]) -> Spans:
-    """Those that have answers. Where they are few, contiguous blocks of answers stand in."""
-    answered, signs = spans_of(labels), observer.signs(VISIT_GAP)
-    occupied = Spans.union([signs, answered])
-    own = np.unique(occupied.count(answered.start) - 1)
-    if len(own) >= _FEWEST_VISITS:
-        return Spans(occupied.start[own], occupied.end[own])
-    blocks = [block for block in np.array_split(np.arange(len(answered)), FOLDS) if len(block)]
-    return Spans(answered.start[[block[0] for block in blocks]], answered.end[[block[-1] for block in blocks]])
 
 
 def _heard(observer: Observer, label: Label) -> bool:

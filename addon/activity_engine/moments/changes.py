@@ -6,7 +6,7 @@ _DIMENSIONS = 10
 _FORGETTING = 0.1
 _LEAST_SHARE = 0.005  # Keeps the component that is out of favour from vanishing.
 _RIDGE = 0.01  # Keeps covariances invertible on constant input.
-_RUN, _WARM_UP = 100, 50
+_RUN, _WARM_UP = 200, 100
 
 
 def surprise(points: np.ndarray) -> np.ndarray:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from ..answers import NOTHING, Label, spans_of, spread
-from ..features import VISIT_GAP, WINDOW, Observer
+from ..features import WINDOW, Observer
 from ..moments import Candidates
+from .folds import answered_visits, deal
 from .sampling import Sampler
 
 UNKNOWN = -1
@@ -97,14 +99,12 @@ class Examples:
         indices = range(len(self.activities.ids))
         return [[other for other in indices if (one, other) in pairs] for one in indices]
 
-    def visits(self) -> np.ndarray:
-        """The visit of each tick. Where answers fall in few visits, contiguous blocks of answers stand in."""
-        starts = np.sort(self._start[self.usable])
-        visit_starts = self._observer.signs(gap=VISIT_GAP).start
-        if len(np.unique(np.searchsorted(visit_starts, starts, "right"))) < _FEWEST_VISITS:
-            visit_starts = np.array([block[0] for block in np.array_split(starts, _BLOCKS) if len(block)])
-        # An answer stays whole, in the visit in which it began.
-        return np.searchsorted(visit_starts, np.where(self.answered, self._start[self.answer], self.ticks), "right")
+    def folds(self, count: int) -> np.ndarray:
+        """The fold of each tick: that of the last answered visit. An answer stays whole."""
+        labels = list(compress(self.labels, self.usable))
+        visits = answered_visits(self._observer, labels, _FEWEST_VISITS, _BLOCKS)
+        visit = visits.count(np.where(self.answered, self._start[self.answer], self.ticks)) - 1
+        return np.asarray(deal(visits, labels, count)[visit])
 
     def _shared(self, ticks: np.ndarray, answer: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Ticks, answers and weights, with each tick repeated for whatever else was going on, so that they tie."""

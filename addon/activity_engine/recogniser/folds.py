@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..answers import Label, spans_of
+from ..answers import Label
 from ..features import VISIT_GAP, Observer, Spans
+
+_TOUCHING = -1e-3  # Answers that only meet can be parted.
 
 
 def answered_visits(observer: Observer, labels: Sequence[Label], fewest: int, blocks: int) -> Spans:
     """With fewer than `fewest`, contiguous `blocks` of answers stand in."""
-    answered = spans_of(labels)
+    start, end = np.array([(label.start, label.end) for label in labels]).T
+    answered = Spans.merged(start, end, _TOUCHING)
     occupied = Spans.union([observer.signs(VISIT_GAP), answered])
     own = np.unique(occupied.count(answered.start) - 1)
     if len(own) >= fewest:

@@ -28,8 +28,9 @@ def learn_room(observer: Observer, labels: Sequence[Label], candidates: Candidat
     scales = {source: Scale.of(block) for source, block in blocks.items()}
     inputs = Inputs.of(blocks, scales)
     zone_experts = fit_experts(inputs, examples.direct_targets(examples.zones.said))
-    experts = fit_experts(inputs, examples.activity_targets(examples.usable))
-    factors, reliability, marks = validate(examples, inputs)
+    targets = examples.activity_targets(examples.usable)
+    experts = fit_experts(inputs, targets)
+    factors, reliability, marks = validate(examples, inputs, targets)
     for key, expert in experts.items():
         expert.weight *= factors.get(key, 1.0)
     recogniser = Recogniser(

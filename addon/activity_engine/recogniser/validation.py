@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..answers import NOTHING, Label
-from .ensemble import Inputs
+from .ensemble import Inputs, normalised
 from .examples import UNKNOWN, Examples, Targets
 from .fitting import ExpertKey, fit_experts
 from .model import Reliability
@@ -15,7 +15,7 @@ _TRIAL_EFFORT = 0.3
 _FEWEST_TO_SCORE = 6
 _FEWEST_TO_CHOOSE = 20
 _CONFUSED = 0.35
-_ROOM_WEIGHT = 2
+_CAUTION = 1.3  # What answers imply is wrong at times too, and most often where it is hard to agree with.
 
 
 class Findings(NamedTuple):
@@ -25,45 +25,38 @@ class Findings(NamedTuple):
     marks: list[tuple[Label, float]]
 
 
-def validate(examples: Examples, inputs: Inputs) -> Findings:
+def validate(examples: Examples, inputs: Inputs, targets: Targets) -> Findings:
+    """`targets` are what all answers together say of each tick."""
     ids, said = examples.activities.ids, examples.activities.said
     counts = np.bincount(said[examples.usable], minlength=len(ids))
     reliability = {id: Reliability(int(count)) for id, count in zip(ids, counts, strict=True)}
     factors: dict[ExpertKey, float] = {}
     marks: list[tuple[Label, float]] = []
     if counts.sum() >= _FEWEST_TO_SCORE and (votes := _held_out_votes(examples, inputs)):
-        truth = examples.direct_targets(said)
+        answers = examples.direct_targets(said)
         if counts.sum() >= _FEWEST_TO_CHOOSE:
-            factors = _factors({key: _confusion(vote, truth) for key, vote in votes.items()}, counts.sum())
+            factors = _factors({key: _confusion(vote, answers) for key, vote in votes.items()}, counts.sum())
         joint = np.sum([factors.get(key, 1.0) * vote for key, vote in votes.items()], axis=0)
-        _score(reliability, _confusion(joint, truth))
-        marks = _marks(examples, joint.argmax(axis=1) == truth.classes)
+        # Questions pick out the odd moments, so answers alone are no fair sample of a room's time.
+        _score(reliability, _confusion(joint, targets), _confusion(joint, answers))
+        marks = _marks(examples, joint.argmax(axis=1) == answers.classes)
     del reliability[NOTHING]
     return Findings(factors, reliability, marks)
 
 
 def _held_out_votes(examples: Examples, inputs: Inputs) -> dict[ExpertKey, np.ndarray]:
-    """Each expert's weighted vote on the answered ticks. Whole visits are left out, several at a time for speed."""
-    visits, class_count = examples.visits(), len(examples.activities.ids)
-    answered_visits = deal(visits[examples.answered], examples.activities.said[examples.answer[examples.answered]])
+    """Each expert's weighted vote on every tick. Whole visits are left out, several at a time for speed."""
+    folds, class_count = examples.folds(_FOLDS), len(examples.activities.ids)
     votes: dict[ExpertKey, np.ndarray] = {}
-    for fold in range(min(_FOLDS, len(answered_visits))):
-        held = np.isin(visits, answered_visits[fold::_FOLDS])
-        tested = held & examples.answered
-        taught = examples.usable.copy()
-        taught[examples.answer[tested]] = False
-        targets = examples.activity_targets(taught)
+    for fold in np.unique(folds):
+        held, taught = folds == fold, examples.usable.copy()
+        taught[examples.answer[held & examples.answered]] = False
+        targets, tested = examples.activity_targets(taught), inputs[held]
         targets = Targets(np.where(held, UNKNOWN, targets.classes), targets.weights)
         for key, expert in fit_experts(inputs, targets, _TRIAL_EFFORT).items():
             vote = votes.setdefault(key, np.zeros((len(inputs), class_count)))
-            vote[tested] = expert.weight * expert.vote(inputs[tested], class_count)
+            vote[held] = expert.weight * expert.vote(tested, class_count)
     return votes
-
-
-def deal(visits: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """Visits in order of their rarest class, so that folds dealt from them do not fall in step with a routine."""
-    ordered = visits[np.lexsort((visits, classes, np.bincount(classes)[classes]))]
-    return ordered[np.sort(np.unique(ordered, return_index=True)[1])]
 
 
 def _marks(examples: Examples, right: np.ndarray) -> list[tuple[Label, float]]:
@@ -73,8 +66,8 @@ def _marks(examples: Examples, right: np.ndarray) -> list[tuple[Label, float]]:
 
 
 def _confusion(votes: np.ndarray, truth: Targets) -> np.ndarray:
-    """Answers by what they said and what was recognised, where there was a vote."""
-    voted, confusion = votes.any(axis=1), np.zeros((votes.shape[1],) * 2)
+    """Ticks by their target and by what was recognised, where there are both."""
+    voted, confusion = votes.any(axis=1) & (truth.classes != UNKNOWN), np.zeros((votes.shape[1],) * 2)
     np.add.at(confusion, (truth.classes[voted], votes[voted].argmax(axis=1)), truth.weights[voted])
     return confusion
 
@@ -89,12 +82,10 @@ def _factors(confusions: dict[ExpertKey, np.ndarray], answers: int) -> dict[Expe
     return {key: float(np.exp((value - max(accuracy.values())) * np.sqrt(answers))) for key, value in accuracy.items()}
 
 
-def _score(reliability: dict[str, Reliability], confusion: np.ndarray) -> None:
-    ids, support = list(reliability), confusion.sum(axis=1)
-    f1 = 2 * confusion.diagonal() / np.maximum(support + confusion.sum(axis=0), 1e-9)
-    # The fewer answers an activity has, the more its score is luck, and the more it leans on the room's.
-    f1 = (support * f1 + _ROOM_WEIGHT * support[1:] @ f1[1:] / max(support[1:].sum(), 1e-9)) / (support + _ROOM_WEIGHT)
-    mistaken = confusion / np.maximum(support, 1e-9)[:, None]
+def _score(reliability: dict[str, Reliability], of_time: np.ndarray, of_answers: np.ndarray) -> None:
+    ids = list(reliability)
+    f1 = (2 * of_time.diagonal() / np.maximum(of_time.sum(axis=0) + of_time.sum(axis=1), 1e-9)) ** _CAUTION
+    mistaken = normalised(of_answers)
     trusted = np.array([id != NOTHING and not one.answers_needed for id, one in reliability.items()])
     mutual = np.minimum(mistaken, mistaken.T) * np.outer(trusted, trusted) * (1 - np.eye(len(ids)))
     for index in np.flatnonzero(trusted):
