@@ -18,9 +18,7 @@ DOMAIN = "activity_discovery"
 USERNAME = "demo"
 
 # What is said of every custom integration, and of any code on a busy machine.
-_BLAMELESS = re.compile(
-    r"has not been tested|took [\d.]+ seconds|is taking (over|longer)|Waiting for integrations"
-)
+_BLAMELESS = re.compile(r"has not been tested|took [\d.]+ seconds|is taking (over|longer)|Waiting for integrations")
 
 
 class HomeAssistant:
