@@ -53,7 +53,7 @@ async def test_a_forgotten_hob_reaches_the_caregiver_though_both_sides_restart(i
             await report(hass, FORGOTTEN)
             push = await phones.push("near", 1)
             assert (push["title"], phones.sounds("near")) == ("Kitchen: Stove left on", ["critical"])
-            await hass.wait_for_state("binary_sensor.activity_discovery_engine_unreachable", "on")
+            await hass.wait_for_state("binary_sensor.activity_discovery_engine_unreachable", "unavailable")
 
             async with engine.serving():
                 await hass.wait_for_state("binary_sensor.activity_discovery_engine_unreachable", "off")
