@@ -15,21 +15,12 @@ from custom_components.activity_discovery import PLATFORMS
 from custom_components.activity_discovery.const import DOMAIN
 from custom_components.activity_discovery.coordinator import client_for
 from scripts.rig.engine import Engine
+from tests.integration.conftest import expected_lingering_timers, hass_config_dir  # noqa: F401
 from tests.integration.helpers import set_up
 from tests.integration.kitchen import write_table
 
 SENSORS, ACTIVITIES = 8, 5
 YESTERDAY = datetime.now(UTC) - timedelta(days=1)
-
-
-@pytest.fixture
-def hass_config_dir(hass_tmp_config_dir):
-    return hass_tmp_config_dir
-
-
-@pytest.fixture
-def expected_lingering_timers():
-    return True
 
 
 def span(visit):

@@ -6,6 +6,7 @@ pytest tests/benchmarks/backfill_cost.py --confcutdir tests/benchmarks -s
 import asyncio
 import logging
 import random
+import resource
 import time
 
 import pytest
@@ -15,6 +16,7 @@ from homeassistant.helpers.recorder import session_scope
 from custom_components.activity_discovery.coordinator import client_for
 from custom_components.activity_discovery.inputs import forwarder
 from scripts.rig.engine import Engine
+from tests.integration.conftest import expected_lingering_timers, hass_config_dir  # noqa: F401
 from tests.integration.helpers import eventually, set_up
 
 DAYS, ROOMS, EACH, DAY = 10, 6, 25, 86_400
@@ -22,11 +24,6 @@ DAYS, ROOMS, EACH, DAY = 10, 6, 25, 86_400
 
 @pytest.fixture
 def persistent_database():
-    return True
-
-
-@pytest.fixture
-def expected_lingering_timers():
     return True
 
 
@@ -70,6 +67,7 @@ async def test_backfill(recorder_mock, hass, enable_custom_integrations, socket_
             pause = max(pause, time.thread_time() - before)
 
     monkeypatch.setattr(forwarder, "async_send_past", timed)
+    spent = time.process_time()
     async with engine.serving():
         client, began = client_for(hass, engine.connection), time.monotonic()
         await client.change_settings({"entities": entities})
@@ -81,4 +79,6 @@ async def test_backfill(recorder_mock, hass, enable_custom_integrations, socket_
         watcher.cancel()
         await hass.config_entries.async_unload(entry.entry_id)
     print(f"\n{count} states: first questions after {first:.1f} s, all sent after {done[0]:.1f} s")
+    engines = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    print(f"CPU: {time.process_time() - spent:.1f} s in Home Assistant, {engines:.1f} s in the engine and its workers")
     print(f"the event loop's longest turn: {1000 * pause:.0f} ms of CPU")

@@ -22,6 +22,7 @@ from sqlalchemy import text
 
 from custom_components.activity_discovery import coordinator
 from custom_components.activity_discovery.client import EngineClient, Stream
+from tests.integration.conftest import hass_config_dir  # noqa: F401
 from tests.integration.helpers import set_up
 
 DAY = 86_400
@@ -53,11 +54,6 @@ class Replay(EngineClient):
         pass
 
     close = send_json
-
-
-@pytest.fixture
-def hass_config_dir(hass_tmp_config_dir):
-    return hass_tmp_config_dir
 
 
 def count_rows(hass):
