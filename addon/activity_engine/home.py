@@ -27,9 +27,9 @@ STORAGE_CAP = 2 * 1024**3
 
 
 class Home:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, as_guest: bool = False) -> None:
         self.folder = folder
-        self.database = Database(folder / DATABASE)
+        self.database = Database(folder / DATABASE, as_guest=as_guest)
         self.records, self.archive = Records(self.database), Archive(self.database)
         self.blanks = Blanks(self.database)
         with self.database.transaction():

@@ -1,5 +1,6 @@
 import sqlite3
-from contextlib import closing
+import subprocess
+from contextlib import closing, nullcontext
 
 import numpy as np
 import pytest
@@ -93,6 +94,18 @@ def test_the_cap_drops_the_oldest_signals_until_there_is_room(home, rig, monkeyp
     answered, *latest = minutes()
     assert (answered, latest) == (0, before[-len(latest) :])
     assert 3 <= len(latest) <= len(before) - 3
+
+
+@pytest.mark.parametrize("is_open_elsewhere", [False, True])
+def test_rewriting_leaves_no_trace_and_the_journal_as_it_was(home, is_open_elsewhere):
+    home.database.sql.execute("PRAGMA secure_delete = OFF")
+    for text in ("a secret " * 1000, ""):
+        home.records.set_fact("note", text)
+    with closing(Home(home.folder)) if is_open_elsewhere else nullcontext():
+        home.database.rewrite()
+        # Closing a database's file in this process would drop its locks, so another reads it.
+        assert subprocess.run(["grep", "-rq", "a secret", home.folder], check=False).returncode == 1
+    assert home.database.sql.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
 def test_the_revision_rises_with_each_change_by_a_person(home):

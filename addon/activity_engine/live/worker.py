@@ -61,7 +61,8 @@ def main() -> None:
     threading.Thread(target=_end_with, args=[int(sys.argv[3])], daemon=True).start()
     job = resolve_name(sys.argv[1])
     _, order_type, _ = get_type_hints(job).values()
-    sys.stdout.buffer.write(pack(job(Home(Path(sys.argv[2])), unpack(sys.stdin.buffer.read(), order_type))))
+    home, order = Home(Path(sys.argv[2]), as_guest=True), unpack(sys.stdin.buffer.read(), order_type)
+    sys.stdout.buffer.write(pack(job(home, order)))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -23,7 +23,7 @@ _ADVICE = {
     sqlite3.SQLITE_CORRUPT: _RESTORE,
     sqlite3.SQLITE_NOTADB: _RESTORE,
     sqlite3.SQLITE_INTERRUPT: "try again when the engine has restarted",
-    sqlite3.SQLITE_BUSY: "another program is using it",
+    sqlite3.SQLITE_BUSY: "try again",
 }
 
 _LOG = logging.getLogger(__name__)
@@ -32,13 +32,16 @@ _LOG = logging.getLogger(__name__)
 class Database:
     """One connection, for one thread at a time."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, as_guest: bool = False) -> None:
+        """A guest, such as a worker, takes the file as the engine keeps it."""
+        self._path, self._is_shared = path, True
         self._holder: sqlite3.Connection | None = None
         if not path.exists():
             path.touch(0o600)
-        self._is_shared = True
         with self.explained():
+            if as_guest:
+                self.sql = self._connect()
+                return
             try:
                 self._open()
             except sqlite3.OperationalError as error:
@@ -64,12 +67,21 @@ class Database:
             self.sql.execute("BEGIN")
             yield
 
+    def rewrite(self) -> None:
+        """Leaves no trace of deleted rows. Outside WAL mode it takes a third of the time, if nobody else is reading."""
+        with suppress(sqlite3.OperationalError):
+            self.sql.execute("PRAGMA journal_mode = DELETE").close()
+        try:
+            self.sql.execute("VACUUM")
+        finally:
+            self.sql.executescript(_SETUP)
+        self._empty_journal()
+
     def hold(self) -> None:
         """Until released, the main file stands still and its journal only grows, so both can be copied in use."""
         self.release()
         self.share()
-        if self.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            raise InputError(f"{self._path}: another program is reading it; try again")
+        self._empty_journal()
         self._holder = self._connect()
         self._holder.executescript("BEGIN; SELECT count(*) FROM sqlite_schema")
 
@@ -87,9 +99,13 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_BUSY) & 0xFF
             advice = _ADVICE.get(code, "is its disk full?")
             raise InputError(f"{self._path}: {error}. It has been left as it was; {advice}") from error
+
+    def _empty_journal(self) -> None:
+        if self.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise sqlite3.OperationalError("another program is reading it")
 
     def _open(self) -> None:
         with ExitStack() as on_failure:

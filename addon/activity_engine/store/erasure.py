@@ -74,9 +74,7 @@ class Erasure:
     def scrub(database: Database) -> None:
         """Deleted rows linger in free pages and in the journal, until both are written anew."""
         try:
-            database.sql.execute("VACUUM")
-            if database.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise sqlite3.OperationalError("another program is reading it")
+            database.rewrite()
         except sqlite3.DatabaseError as error:
             raise InputError(f"it is forgotten, but traces may be left in the file ({error}); try again") from error
 
