@@ -1,6 +1,7 @@
 """Days of a made-up home through the running engine, on a clock that skips the waiting. Needs Linux's /proc.
 
 python -m tests.benchmarks.load ordinary [DAYS [ROOMS]]
+python -m tests.benchmarks.load scale [ROOMS]
 python -m tests.benchmarks.load rig [HOURS [CAP_MB]]
 """
 
@@ -79,6 +80,13 @@ class Run:
         if self.engine.learner.is_busy:
             await self.engine.learner.lesson()
 
+    async def live(self, rows, until, step):
+        for end in np.arange(self.now + step, until + 1, step).tolist():
+            while rows and rows[0][0] < end:
+                self.now, entity, state = rows.popleft()
+                self.engine.receive_states({entity: state})
+            await self.step_to(end)
+
     def report(self, title):
         before, self._spent = self._spent, self._totals()
         engine, workers, written = self._spent - before
@@ -129,27 +137,46 @@ async def running(settings, cap=STORAGE_CAP, start=START):
                 await task
 
 
-async def ordinary(days=30, rooms=6, watch=lambda engine: None):
-    """Every third afternoon, three answers for each room but one, which is never taught.
-
-    Only the second day and the last go by minutes, and so save as often as a real engine. `watch` may add listeners.
-    """
-    sensors = ordinary_sensors(rooms)
+def ordinary_settings(sensors):
     watched = [{"id": s.id, "room": s.room, "device_class": s.device_class, "unit": s.unit} for s in sensors]
     watched[CLASSES.index("power")]["role"] = "stove"
-    async with running({"entities": sensors, "care": {"sensors": watched}}) as run:
+    return {"entities": sensors, "care": {"sensors": watched}}
+
+
+def first_answers(truth):
+    """Three for each room but one, which is never taught."""
+    return [one for n, one in enumerate(truth[VISITS:]) if n % VISITS < 3]
+
+
+async def ordinary(days=30, rooms=6, watch=lambda engine: None):
+    """Answered every third afternoon. `watch` may add listeners.
+
+    Only the second day and the last go by minutes, and so save as often as a real engine.
+    """
+    sensors = ordinary_sensors(rooms)
+    async with running(ordinary_settings(sensors)) as run:
         watch(run.engine)
         for day in range(days):
             rows, truth = ordinary_day(sensors, midnight := START + day * DAY)
             step = STEP if day in (1, days - 1) else LONG_STEP
-            for end in np.arange(midnight + step, midnight + DAY + 1, step).tolist():
-                while rows and rows[0][0] < end:
-                    run.now, entity, state = rows.popleft()
-                    run.engine.receive_states({entity: state})
-                await run.step_to(end)
-                if day % 3 == 0 and run.now == midnight + 14 * HOUR:
-                    await run.engine.answer([one for n, one in enumerate(truth[VISITS:]) if n % VISITS < 3])
+            await run.live(rows, midnight + 14 * HOUR, step)
+            if day % 3 == 0:
+                await run.engine.answer(first_answers(truth))
+            await run.live(rows, midnight + DAY, step)
             run.report(f"day {day + 1}, in steps of {step} s")
+
+
+async def scale(rooms=60):
+    sensors = ordinary_sensors(rooms)
+    rows, truth = ordinary_day(sensors, START)
+    async with running(ordinary_settings(sensors)) as run:
+        await run.live(rows, START + 14 * HOUR, LONG_STEP)
+        run.report("until the first answers")
+        await run.engine.answer(first_answers(truth))
+        await run.engine.learner.lesson()
+        run.report("learning from them")
+        await run.live(rows, START + 17 * HOUR, STEP)
+        run.report("three hours, by minutes")
 
 
 async def rig(hours=24, cap_mb=50):
@@ -171,4 +198,4 @@ async def rig(hours=24, cap_mb=50):
 
 
 if __name__ == "__main__":
-    asyncio.run({"ordinary": ordinary, "rig": rig}[sys.argv[1]](*map(int, sys.argv[2:])))
+    asyncio.run({"ordinary": ordinary, "scale": scale, "rig": rig}[sys.argv[1]](*map(int, sys.argv[2:])))
