@@ -5,13 +5,22 @@ import time
 import numpy as np
 
 from sensor_bridge.frames import Frames
+from sensor_bridge.messages import TICK
 
 _BOOT_TIME = time.time() - time.monotonic()
+
+engine_offset = 0.0
+"""How far the engine's clock is ahead, as the uplink last found."""
 
 
 def now() -> float:
     """Unix time that never jumps: a Raspberry Pi sets its clock some while after it boots."""
     return _BOOT_TIME + time.monotonic()
+
+
+def pause(longest: float) -> float:
+    """How long to leave a device before the next look. One comes as each tick ends, as the engine is waiting then."""
+    return min(longest, TICK - (now() + engine_offset) % TICK)
 
 
 def spread(frames: Frames, after: float, until: float) -> Frames:

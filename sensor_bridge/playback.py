@@ -11,7 +11,7 @@ from sensor_bridge.messages import Reading
 from sensor_bridge.uplink import Uplink
 
 PATIENCE_SECONDS = 30
-PAUSE_SECONDS = 0.05
+PAUSE_SECONDS = 0.15
 
 
 async def play(uplink: Uplink, stretches: Iterable[list[Reading]]) -> None:
@@ -31,7 +31,7 @@ async def play(uplink: Uplink, stretches: Iterable[list[Reading]]) -> None:
 async def _pace(uplink: Uplink, readings: list[Reading], shift: float) -> None:
     sent = [0] * len(readings)
     while any(count < len(reading.frames) for count, reading in zip(sent, readings, strict=True)):
-        await asyncio.sleep(PAUSE_SECONDS)
+        await asyncio.sleep(clock.pause(PAUSE_SECONDS))
         for index, reading in enumerate(readings):
             due = int(reading.frames.t.searchsorted(clock.now() - shift))
             if due > sent[index]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import secrets
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -34,7 +35,7 @@ from sensor_bridge.packing import pack, unpack
 
 BATCH_SECONDS = TICK
 LONGEST_LAG_SECONDS = 0.25  # Frames that come later, as a phone's do, are not waited for.
-LAG_MARGIN_SECONDS = 0.005
+LAG_MARGIN_SECONDS = 0.02
 PING_SECONDS = 2.0
 LONGEST_RETRY_SECONDS = 5.0
 PARTING_SECONDS = 5.0
@@ -60,14 +61,16 @@ class Uplink:
         self._confirmed = asyncio.Event()
         self._last_problem = ""
         self._lags = deque([0.0], maxlen=6)
-        """For each recent batch, the longest that a driver took to hand over a frame."""
+        """For each recent batch, the longest after its tick that a driver handed over a frame."""
         self._caught_up: CaughtUp | None = None
 
     def send(self, reading: Reading) -> None:
         """Queues frames that are timed by `clock.now`. Never blocks, and is safe to call from any thread."""
         self._outbox.add(reading)
-        if len(reading.frames) and (lag := clock.now() - reading.frames.t[0]) < LONGEST_LAG_SECONDS:
-            self._lags[-1] = max(self._lags[-1], float(lag) + LAG_MARGIN_SECONDS)
+        if len(reading.frames):
+            first, now = reading.frames.t.item(0) + self._clock_offset, clock.now() + self._clock_offset
+            if (lag := now - math.ceil(first / BATCH_SECONDS) * BATCH_SECONDS) < LONGEST_LAG_SECONDS:
+                self._lags[-1] = max(self._lags[-1], max(lag, 0) + LAG_MARGIN_SECONDS)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -163,7 +166,7 @@ class Uplink:
             return  # A newer engine may say things that this bridge does not know.
         match message:
             case Pong(sent, engine_time, delivered):
-                self._clock_offset = clock.corrected_offset(
+                clock.engine_offset = self._clock_offset = clock.corrected_offset(
                     self._clock_offset, sent=sent, engine_time=engine_time, received=clock.now()
                 )
                 self._outbox.confirm(delivered)

@@ -10,6 +10,7 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 
+from activity_engine.answers import Label
 from activity_engine.recording import parse_time
 from scripts.rig.demo import CONFIGURATION
 from scripts.rig.engine import Engine
@@ -17,9 +18,10 @@ from scripts.rig.home_assistant import HomeAssistant
 from sensor_bridge.playback import play
 from sensor_bridge.uplink import Uplink
 from tests.benchmarks.cost_inputs import PAPERS_SIX, kitchen, spliced
-from tests.engine.made_up import KITCHEN, USES, routine, state_rows, write_answers, write_recording
+from tests.engine.made_up import KITCHEN, START, USES, state_rows, write_answers, write_recording
 
 SETTLING = 20
+TURNS = ["washing up", "cooking"]
 
 
 @asynccontextmanager
@@ -54,7 +56,8 @@ async def latency(scratch):
 
 async def state_latency(scratch):
     """Cooking and washing up take turns every ten seconds. Such a room has a tick every five."""
-    engine, doings = Engine(scratch / "engine"), routine(2)
+    engine = Engine(scratch / "engine")
+    doings = [Label(START + 10 * turn, START + 10 * turn + 9.9, None, TURNS[turn % 2]) for turn in range(60)]
     write_answers(write_recording(scratch / "lesson", state_rows(doings)) / "answers.csv", doings)
     engine.teach(scratch / "lesson")
     async with engine.serving(), home_assistant(scratch).started() as hass:
@@ -73,7 +76,7 @@ def home_assistant(scratch):
 
 
 async def take_turns(hass):
-    for activity in cycle(["washing up", "cooking"]):
+    for activity in cycle(TURNS):
         await asyncio.sleep(10)
         await report(hass, activity)
 

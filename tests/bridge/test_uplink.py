@@ -150,3 +150,10 @@ async def test_a_bridge_says_it_has_caught_up_only_after_the_frames_of_that_time
         assert name == "shed"
         assert tick / uplink.BATCH_SECONDS == pytest.approx(round(tick / uplink.BATCH_SECONDS), abs=1e-3)
         assert delivered >= np.count_nonzero(times <= tick)
+
+
+@pytest.mark.parametrize(("elapsed", "expected"), [(0.1, 0.08), (0.27, 0.03), (0.31, 0.08)])
+def test_a_device_is_looked_at_as_the_engines_tick_ends(elapsed, expected, monkeypatch):
+    monkeypatch.setattr(clock, "now", lambda: 1000 + elapsed)
+    monkeypatch.setattr(clock, "engine_offset", 60.2)
+    assert clock.pause(0.08) == pytest.approx(expected)
