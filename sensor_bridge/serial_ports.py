@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from serial import Serial
 
 LINKS = Path("/dev/serial")
-LONGEST_PAUSE_SECONDS = 0.05
+LONGEST_PAUSE_SECONDS = 0.08
 # The kernel holds this much for a reader, then throttles the adapter, which loses what arrives meanwhile.
 _KERNEL_BUFFER_BYTES = 4095
 _BITS_PER_BYTE = 10
@@ -41,7 +41,7 @@ def read_port(port: "Serial", parser: Parser) -> Stream:
     data, now = b"", clock.now()
     while True:
         if len(data) < _KERNEL_BUFFER_BYTES:
-            time.sleep(pause)
+            time.sleep(clock.pause(pause))
         data, before, now = port.read(_KERNEL_BUFFER_BYTES), now, clock.now()
         arrived = parser.feed(data) if data else []
         # The bytes that follow a frame tell how long before this read it ended.
