@@ -13,7 +13,7 @@ os.environ["OPENCV_IO_MAX_IMAGE_PIXELS"] = str(40_000_000)  # A small file can u
 try:
     import cv2
 except ImportError:
-    raise InputError("pictures need OpenCV: pip install 'activity-discovery[camera]'") from None
+    raise InputError("pictures need OpenCV; in the project's folder, run pip install '.[camera]'") from None
 
 cv2.setNumThreads(1)  # Pictures are never urgent, and recognition is.
 
