@@ -68,8 +68,8 @@ def ordinary_day(sensors, midnight):
 class Run:
     """Each step of the clock wakes all of the engine's jobs that are due. It stands still while the engine works."""
 
-    def __init__(self, home, now):
-        self.now, self.home = now, home
+    def __init__(self, home):
+        self.now, self.home = START, home
         self._spent = self._totals()
 
     async def step_to(self, now):
@@ -115,10 +115,10 @@ async def _let_jobs_run():
 
 
 @asynccontextmanager
-async def running(settings, cap=STORAGE_CAP, start=START):
+async def running(settings, cap=STORAGE_CAP):
     with tempfile.TemporaryDirectory() as scratch, closing(Home(Path(scratch))) as home:
         home.configure(msgspec.to_builtins(settings))
-        run = Run(home, start)
+        run = Run(home)
         with (
             patch("time.time", lambda: run.now),
             patch("time.monotonic", lambda: run.now - START),
@@ -179,20 +179,20 @@ async def scale(rooms=60):
         run.report("three hours, by minutes")
 
 
-async def rig(hours=24, cap_mb=50):
+async def rig(hours=24, cap_mb=40):
     """The simulated kitchen's ten minutes over and over, so someone is there nearly all day. It is taught once."""
     simulation = simulate(10, seed=3, start=START)
-    edges, late = START + np.arange(0, 601, STEP), 30  # A real engine does not save on the minute either.
-    async with running({}, cap_mb * MB, START + late) as run:
+    edges = START + np.arange(0, 601, STEP)
+    async with running({}, cap_mb * MB) as run:
         for number in range(hours * HOUR // STEP):
             laps, part = divmod(number, len(edges) - 1)
             run.now += STEP
             for one in simulation.readings:
                 frames = one.frames[slice(*one.frames.t.searchsorted(edges[part : part + 2]))]
-                run.engine.receive_frames(one.sensor, one.room, frames.retimed(frames.t + 600 * laps + late))
+                run.engine.receive_frames(one.sensor, one.room, frames.retimed(frames.t + 600 * laps))
             await run.step_to(run.now)
             if (elapsed := (number + 1) * STEP) == 600:
-                await run.engine.answer([Answer(s + late, e + late, *rest) for s, e, *rest in simulation.answers])
+                await run.engine.answer([Answer(*one) for one in simulation.answers])
             if elapsed % (3 * HOUR) == 0:
                 run.report(f"hour {elapsed // HOUR}")
 

@@ -28,8 +28,9 @@ def contained(what: str, recover: Callable[[], object] = lambda: None) -> Iterat
 
 
 async def every(seconds: float, what: str, job: Job) -> None:
+    """At round times. History is stored by the minute, and one that is saved half way through is written twice."""
     while True:
-        await asyncio.sleep(seconds)
+        await asyncio.sleep(1.5 * seconds - (time.time() + seconds / 2) % seconds)
         with contained(what):
             await job()
 
