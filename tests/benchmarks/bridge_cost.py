@@ -1,4 +1,4 @@
-"""What the whole rig costs a bridge, and how soon its frames reach the engine.
+"""What the whole rig costs a bridge.
 
     python -m tests.benchmarks.bridge_cost
 
@@ -15,7 +15,6 @@ import threading
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from sensor_bridge import cli
@@ -61,7 +60,6 @@ async def measure(folder):
         await until(lambda: all(engine.online(device.id) for device in devices))
         await asyncio.sleep(5)  # depthai unpacks its firmware in the background once it is imported.
         engine.batches.clear()
-        engine.delays.clear()
         start, used = time.monotonic(), processor_seconds(bridge.pid, folder)
         await asyncio.sleep(SECONDS)
         percent = 100 * (processor_seconds(bridge.pid, folder) - used) / (time.monotonic() - start)
@@ -69,11 +67,10 @@ async def measure(folder):
         bridge.terminate()
         await bridge.wait()
         await engine.stop()
-    print("sensor,frames_per_second,kilobytes_per_second,median_delay,99th_percentile_delay")
-    for sensor, delays in sorted(engine.delays.items()):
+    print("sensor,frames_per_second,kilobytes_per_second")
+    for sensor in sorted(engine.batches):
         size = engine.frames(sensor).x.nbytes / 1000
-        print(f"{sensor},{len(delays) / SECONDS:.1f},{size / SECONDS:.1f}", end=",")
-        print(*np.percentile(delays, [50, 99]).round(3), sep=",")
+        print(f"{sensor},{engine.count(sensor) / SECONDS:.1f},{size / SECONDS:.1f}")
     print(f"The bridge used {percent:.2f}% of a core; the budget is {BUDGET_PERCENT}%.", file=sys.stderr)
     return percent
 
