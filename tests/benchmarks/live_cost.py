@@ -18,10 +18,10 @@ from scripts.rig.home_assistant import HomeAssistant
 from sensor_bridge.playback import play
 from sensor_bridge.uplink import Uplink
 from tests.benchmarks.cost_inputs import PAPERS_SIX, kitchen, spliced
-from tests.engine.made_up import KITCHEN, START, USES, state_rows, write_answers, write_recording
+from tests.engine.made_up import KITCHEN, START, USES, write_answers, write_recording
 
 SETTLING = 20
-TURNS = ["washing up", "cooking"]
+TURN, TURNS = 14.3, ["washing up", "cooking"]
 
 
 @asynccontextmanager
@@ -55,10 +55,11 @@ async def latency(scratch):
 
 
 async def state_latency(scratch):
-    """Cooking and washing up take turns every ten seconds. Such a room has a tick every five."""
+    """Cooking and washing up take turns, out of step with such a room's tick of five seconds."""
     engine = Engine(scratch / "engine")
-    doings = [Label(START + 10 * turn, START + 10 * turn + 9.9, None, TURNS[turn % 2]) for turn in range(60)]
-    write_answers(write_recording(scratch / "lesson", state_rows(doings)) / "answers.csv", doings)
+    doings = [Label(START + TURN * n, START + TURN * (n + 1), None, TURNS[n % 2]) for n in range(60)]
+    rows = [(sensor.id, state, one.start) for one in doings for sensor, state in states_of(one.activity).items()]
+    write_answers(write_recording(scratch / "lesson", rows) / "answers.csv", doings)
     engine.teach(scratch / "lesson")
     async with engine.serving(), home_assistant(scratch).started() as hass:
         await report(hass, "cooking")
@@ -77,15 +78,18 @@ def home_assistant(scratch):
 
 async def take_turns(hass):
     for activity in cycle(TURNS):
-        await asyncio.sleep(10)
+        await asyncio.sleep(TURN)
         await report(hass, activity)
 
 
+def states_of(activity):
+    return {sensor: busy if sensor in USES[activity] else idle for sensor, (idle, busy) in KITCHEN.items()}
+
+
 async def report(hass, activity):
-    for sensor, (idle, busy) in KITCHEN.items():
+    for sensor, state in states_of(activity).items():
         attributes = {"device_class": sensor.device_class, "unit_of_measurement": sensor.unit}
-        state = {"state": busy if sensor in USES[activity] else idle, "attributes": attributes}
-        await hass.request("POST", f"states/{sensor.id}", state)
+        await hass.request("POST", f"states/{sensor.id}", {"state": state, "attributes": attributes})
 
 
 async def measure_delay(title, engine, hass, seconds):
