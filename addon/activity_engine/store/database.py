@@ -14,8 +14,9 @@ UPGRADES: list[str] = []
 
 _PATIENCE = 60
 # Each minute rewrites a page for every entity that changed, so small pages spare an SD card.
+# So does leaving pruned pages unwiped. What is forgotten goes by `rewrite`.
 _SETUP = """
-    PRAGMA page_size = 1024; PRAGMA journal_mode = WAL;
+    PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA secure_delete = FAST;
     PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 5000000;"""
 _NO_ROOM_TO_SHARE = sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE
 _RESTORE = "restore a backup, or move it away to start afresh"
