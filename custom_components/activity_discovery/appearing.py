@@ -22,17 +22,22 @@ def async_add_as_discovered(
     """Add each room's entities now, and follow later snapshots."""
     coordinator, domain = entry.runtime_data, async_get_current_platform().domain
     added: dict[str | None, RoomEntity] = {}
-    shape: object = None
+    shapes: dict[str, object] = {}
+    keys: dict[str, set[str | None]] = {}
 
     @callback
     def follow() -> None:
-        nonlocal shape
-        before, shape = shape, {room.id: room.nodes.keys() for room in coordinator.data.rooms}
-        if shape != before:
-            rooms = coordinator.data.rooms
-            entities = {entity.unique_id: entity for room in rooms for entity in entities_of(coordinator, room)}
-            _remove_others(coordinator, domain, entities)
-            new = {key: entity for key, entity in entities.items() if key not in added}
+        nonlocal shapes
+        rooms = coordinator.data.rooms
+        before, shapes = shapes, {room.id: room.nodes.keys() for room in rooms}
+        new: dict[str | None, RoomEntity] = {}
+        for room in rooms:
+            if shapes[room.id] != before.get(room.id):
+                entities = {entity.unique_id: entity for entity in entities_of(coordinator, room)}
+                keys[room.id] = set(entities)
+                new |= {key: entity for key, entity in entities.items() if key not in added}
+        if shapes != before:
+            _remove_others(coordinator, domain, {key for room in rooms for key in keys[room.id]})
             added.update(new)
             async_add_entities(new.values())
 

@@ -29,21 +29,20 @@ def span(visit):
 
 
 def write_home(folder, rooms):
-    """Each activity has a zone and a sensor of its own, and was answered twice."""
+    """Each activity has a zone and a sensor of its own. Only the first room has a past, as learning is not timed."""
     sensors = [(f"binary_sensor.r{r}_{n}", "state", f"r{r}", "motion") for r in range(rooms) for n in range(SENSORS)]
-    states, answers = [(id, "off", YESTERDAY.isoformat()) for id, *_ in sensors], []
-    for room in range(rooms):
-        for visit in range(2 * ACTIVITIES):
-            number = visit % ACTIVITIES
-            states += [
-                (f"binary_sensor.r{room}_{number}", *row) for row in zip(("on", "off"), span(visit), strict=True)
-            ]
-            answers.append((*span(visit), f"r{room}", f"Zone {number}", f"Doing {number}"))
+    states = [(id, "off", YESTERDAY.isoformat()) for id, *_ in sensors[:SENSORS]]
+    for n in range(ACTIVITIES):
+        states += [(sensors[n][0], *row) for row in zip(("on", "off"), span(n), strict=True)]
     folder.mkdir()
-    write_table(folder / "sensors.csv", "id,modality,room,device_class", sensors)
+    write_table(folder / "sensors.csv", "id,modality,room,device_class", sensors[:SENSORS])
     write_table(folder / "states.csv", "entity_id,state,last_changed", states)
-    write_table(folder / "answers.csv", "start,end,room,zone,activity", answers)
     return [{"id": id, "room": room, "device_class": kind} for id, _, room, kind in sensors]
+
+
+def answer(room, n):
+    start, end = span(n)
+    return {"start": start, "end": end, "room": f"r{room}", "zone": f"Zone {n}", "activity": f"Doing {n}"}
 
 
 async def timed(hass, name, job):
@@ -72,7 +71,7 @@ async def test_actions(hass, enable_custom_integrations, socket_enabled, tmp_pat
     logging.disable(logging.INFO)
     hass.loop.set_debug(False)
     engine, entities = Engine(tmp_path / "engine"), write_home(tmp_path / "past", rooms)
-    engine.teach(tmp_path / "past")
+    engine.command("import", tmp_path / "past")
     for entity in entities:
         hass.states.async_set(entity["id"], "off", {"device_class": "motion"})
     alert = {"entity_id": "binary_sensor.activity_discovery_no_sign_of_life"}
@@ -83,7 +82,7 @@ async def test_actions(hass, enable_custom_integrations, socket_enabled, tmp_pat
         "snooze": alert | {"minutes": 5},
         "pause_for_visitor": {"minutes": 5},
         **{f"{verb}_clips": {} for verb in ("get", "find", "approve", "discard")},
-        "answer": dict(zip(("start", "end"), span(0), strict=True)) | {"room": "r0", "activity": "New"},
+        "answer": answer(0, ACTIVITIES),
         "answer_now": {"room": "r0", "activity": "Newer"},
         "merge": {"entity_id": "binary_sensor.r0_doing_1", "into": "binary_sensor.r0_doing_2"},
     }
@@ -92,6 +91,7 @@ async def test_actions(hass, enable_custom_integrations, socket_enabled, tmp_pat
         client = client_for(hass, engine.connection)
         unused = {"url": f"{engine.url}/unused", "model": "none"}  # Clips can be approved only for some model.
         await client.change_settings({"entities": entities, "endpoint": unused})
+        await client.post("answers", [answer(room, n) for room in range(rooms) for n in range(ACTIVITIES)])
         for domain in (DOMAIN, *PLATFORMS):
             await async_setup_component(hass, domain, {})
         print(f"\n{rooms} rooms")
