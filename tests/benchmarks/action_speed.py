@@ -45,24 +45,24 @@ def answer(room, n):
     return {"start": start, "end": end, "room": f"r{room}", "zone": f"Zone {n}", "activity": f"Doing {n}"}
 
 
+async def watch_loop(turns):
+    """Notes the CPU time for which others hold the event loop."""
+    while True:
+        before = time.thread_time()
+        await asyncio.sleep(0.005)
+        turns.append(time.thread_time() - before)
+
+
 async def timed(hass, name, job):
     """With what follows from it in the next half second, such as a new snapshot."""
-    longest = 0.0
-
-    async def watch_loop():
-        nonlocal longest
-        while True:
-            before = time.thread_time()
-            await asyncio.sleep(0.001)
-            longest = max(longest, time.thread_time() - before)
-
-    watcher, began, spent = asyncio.create_task(watch_loop()), time.monotonic(), time.thread_time()
+    turns = []
+    watcher, began, spent = asyncio.create_task(watch_loop(turns)), time.monotonic(), time.thread_time()
     await asyncio.sleep(0)
     result = await job
     waited, spent = time.monotonic() - began, time.thread_time() - spent
     await asyncio.sleep(0.5)
     watcher.cancel()
-    print(f"{name:18} {1000 * waited:6.0f} ms, CPU {1000 * spent:5.0f} ms, longest turn {1000 * longest:4.0f} ms")
+    print(f"{name:18} {1000 * waited:6.0f} ms, CPU {1000 * spent:5.0f} ms, longest turn {1000 * max(turns):4.0f} ms")
     return result
 
 

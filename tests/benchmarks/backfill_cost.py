@@ -16,6 +16,7 @@ from homeassistant.helpers.recorder import session_scope
 from custom_components.activity_discovery.coordinator import client_for
 from custom_components.activity_discovery.inputs import forwarder
 from scripts.rig.engine import Engine
+from tests.benchmarks.action_speed import watch_loop
 from tests.integration.conftest import expected_lingering_timers, hass_config_dir  # noqa: F401
 from tests.integration.helpers import eventually, set_up
 
@@ -53,18 +54,11 @@ async def test_backfill(recorder_mock, hass, enable_custom_integrations, socket_
     logging.disable(logging.INFO)
     hass.loop.set_debug(False)
     entities, count = await recorder_mock.async_add_executor_job(write_past, hass)
-    engine, send, done, pause = Engine(tmp_path / "home"), forwarder.async_send_past, [], 0.0
+    engine, send, done, turns = Engine(tmp_path / "home"), forwarder.async_send_past, [], []
 
     async def timed(*arguments):
         await send(*arguments)
         done.append(time.monotonic() - began)
-
-    async def watch_loop():
-        nonlocal pause
-        while True:
-            before = time.thread_time()
-            await asyncio.sleep(0.01)
-            pause = max(pause, time.thread_time() - before)
 
     monkeypatch.setattr(forwarder, "async_send_past", timed)
     spent = time.process_time()
@@ -72,7 +66,7 @@ async def test_backfill(recorder_mock, hass, enable_custom_integrations, socket_
         client, began = client_for(hass, engine.connection), time.monotonic()
         await client.change_settings({"entities": entities})
         entry = await set_up(hass, engine.connection, (await client.info()).home)
-        watcher = asyncio.create_task(watch_loop())
+        watcher = asyncio.create_task(watch_loop(turns))
         await eventually(lambda: entry.runtime_data.data.questions, "first questions")
         first = time.monotonic() - began
         await eventually(lambda: done, "all of the past")
@@ -81,4 +75,4 @@ async def test_backfill(recorder_mock, hass, enable_custom_integrations, socket_
     print(f"\n{count} states: first questions after {first:.1f} s, all sent after {done[0]:.1f} s")
     engines = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     print(f"CPU: {time.process_time() - spent:.1f} s in Home Assistant, {engines:.1f} s in the engine and its workers")
-    print(f"the event loop's longest turn: {1000 * pause:.0f} ms of CPU")
+    print(f"the event loop's longest turn: {1000 * max(turns):.0f} ms of CPU")
