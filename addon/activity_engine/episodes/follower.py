@@ -40,11 +40,10 @@ class Now(msgspec.Struct, frozen=True):
 class _Pace(NamedTuple):
     linger: float
     """Seconds after a sign for which someone is still taken to be about."""
-    proof: float
     margin: float
 
 
-_FAST, _SLOW = _Pace(8.0, 0.25, 0.02), _Pace(VISIT_GAP, 1.0, 0.1)
+_FAST, _SLOW = _Pace(8.0, 0.02), _Pace(VISIT_GAP, 0.1)
 OFFLINE, _EMPTY = Now(Status.OFFLINE), Now(Status.EMPTY)
 
 
@@ -54,8 +53,8 @@ class Follower:
         self._now, self._recogniser, self._observer = now, model.recogniser, Observer(model.layout, history)
         self._step = model.layout.step
         self._next = self._first = int(np.ceil(start / self._step))
-        self._linger, proof, margin = _FAST if model.layout.is_fast else _SLOW
-        self._activity = SteadyChoice(proof, margin)
+        self._linger, margin = _FAST if model.layout.is_fast else _SLOW
+        self._activity = SteadyChoice(model.recogniser.proof if model.recogniser else 0, margin)
         self._zone, self._strange = SteadyChoice(0.5, 0.1), SteadyChoice(2.5, 0)
         self._patience = self._linger
         if recogniser := self._recogniser:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..features import Observer, Spans
 from .clips import find_clips, view_clips
-from .embedding import squared_distances
+from .embedding import squared_distances, squared_lengths
 from .stretches import find_stretches, presence_in, variety_in, view_stretches
 
 _MOST_CANDIDATES = 5000
@@ -35,6 +35,14 @@ class Candidates:
     @property
     def lull(self) -> np.ndarray:
         return np.asarray(self.presence < 1)
+
+    @property
+    def restlessness(self) -> float:
+        """The usual squared distance from one to the next, where that follows at once."""
+        following = self.start.searchsorted(self.end).clip(max=len(self) - 1)
+        if not len(rows := np.flatnonzero(self.start[following] == self.end)):
+            return 1.0
+        return float(np.median(squared_lengths(self._places[rows] - self._places[following[rows]])))
 
     def distances(self, rows: np.ndarray) -> np.ndarray:
         """Squared distances from some candidates to all, in all views together. Their mean is one."""

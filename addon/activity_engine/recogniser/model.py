@@ -51,6 +51,8 @@ class Recogniser(msgspec.Struct, eq=False):
     """For each activity, those that answers have seen going on at the same time."""
     patience: np.ndarray
     """For each activity, the seconds that it can go on without any sign of a person."""
+    proof: float
+    """How large a lead, summed over ticks, it takes for another activity to take over."""
     familiarity: Familiarity
 
     def believe(self, observer: Observer, ticks: np.ndarray, quiet: np.ndarray) -> Beliefs:

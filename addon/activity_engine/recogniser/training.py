@@ -16,11 +16,14 @@ from .validation import validate
 
 _LEAST_FAST_PATIENCE = 8.0
 _SPARE_PATIENCE = 1.5
+_LEAST_PROOF, _MOST_PROOF = 0.1, 1.0
+_CALM = 0.009  # The restlessness of a room whose activities last about half a minute.
 
 
 def learn_room(observer: Observer, labels: Sequence[Label], candidates: Candidates | None = None) -> RoomModel:
     """`candidates` are the room's, if they are at hand."""
-    examples = Examples(observer, labels, candidates or find_candidates(observer, spans_of(labels)))
+    candidates = candidates or find_candidates(observer, spans_of(labels))
+    examples = Examples(observer, labels, candidates)
     unusable = int(np.count_nonzero(~examples.usable))
     if not examples.usable.any():
         return RoomModel(observer.layout, unusable_answers=unusable)
@@ -40,6 +43,7 @@ def learn_room(observer: Observer, labels: Sequence[Label], candidates: Candidat
         _repertoire(examples),
         examples.companions(),
         _patience(examples, observer),
+        _proof(candidates) if observer.layout.is_fast else _MOST_PROOF,
         Familiarity.of(observer, examples, inputs),
     )
     return RoomModel(observer.layout, recogniser, reliability, unusable, marks)
@@ -52,6 +56,11 @@ def _repertoire(examples: Examples) -> np.ndarray:
     np.add.at(counts, (zones.said[placed], activities.said[placed]), 1)
     expected = counts.sum(axis=1, keepdims=True) * counts.sum(axis=0) / max(placed.sum(), 1)
     return np.asarray((counts + 1) / (expected + 1), np.float32)
+
+
+def _proof(candidates: Candidates) -> float:
+    """The more a room changes from one clip to the next, the briefer its activities, and the more a wait costs."""
+    return max(_LEAST_PROOF, _MOST_PROOF * (_CALM / max(candidates.restlessness, _CALM)) ** 2)
 
 
 def _patience(examples: Examples, observer: Observer) -> np.ndarray:
