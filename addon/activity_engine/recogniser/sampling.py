@@ -10,6 +10,7 @@ _MOST_PER_ANSWER = 24
 _INFERRED_TICKS = 4000
 _EMPTY_TICKS = 1500
 _FAST_PAUSE = 30.0
+_LOOSE_END = 1.0  # By the last second of a clip, the next thing has often begun.
 
 
 class Sampler:
@@ -23,15 +24,17 @@ class Sampler:
         signs = self._observer.signs()
         arrival = start + signs.until(start)
         start = np.where((signs.since(start) > self._pause) & (arrival < end), arrival, start)
+        if self._observer.layout.is_fast:
+            end = np.maximum(end - _LOOSE_END, (start + end) / 2)
         return self._within(start, end, np.clip(_ANSWERED_TICKS // max(len(start), 1), 1, _MOST_PER_ANSWER))
 
     def inferred(self, candidates: Candidates, answered: Spans) -> tuple[np.ndarray, np.ndarray]:
         """Ticks within candidates that nobody was asked about, and the candidate of each."""
         worth = np.sqrt(candidates.length * candidates.presence)
         wanted = np.floor(_INFERRED_TICKS * worth / max(worth.sum(), 1) + self._random.random(len(worth)))
-        # Clips overlap, and each is judged by the window at its end.
-        start = candidates.start + (WINDOW / 2 if self._observer.layout.is_fast else 0)
-        ticks, owner = self._within(start, candidates.end, wanted)
+        # Clips overlap. Each teaches its first half, so that what hindsight shows is recognised without delay.
+        end = candidates.end - (WINDOW / 2 if self._observer.layout.is_fast else 0)
+        ticks, owner = self._within(candidates.start, end, wanted)
         unanswered = answered.since(ticks) > 0
         return ticks[unanswered], owner[unanswered]
 
