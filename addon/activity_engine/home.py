@@ -15,7 +15,7 @@ from .episodes import Episode
 from .features import History, find_places
 from .outline import Outline, match_room
 from .recording import WHOLE_HOME, Sensor, by_room, combine_radars, renamed
-from .settings import Settings
+from .settings import MOST_ROOMS, Settings
 from .store import Archive, Database, Records
 from .store.blanks import Blanks
 from .store.entities import adopt_units, rename_sensors
@@ -24,6 +24,7 @@ from .tree import Kind
 
 DATABASE = "home.db"
 STORAGE_CAP = 2 * 1024**3
+_MOST_SENSORS = 10_000
 
 
 class Home:
@@ -61,6 +62,8 @@ class Home:
             return self.archive.read(self.outline().sensors, spans_of(list(labels)), state_seconds, signal_seconds)
 
     def import_history(self, history: History) -> None:
+        if len(history.sensors) > _MOST_SENSORS or len({sensor.room for sensor in history.sensors}) > MOST_ROOMS:
+            raise InputError(f"the recording is over the limit of {_MOST_SENSORS:,} sensors in {MOST_ROOMS} rooms")
         with self.database.transaction():
             before = self.database.sql.total_changes
             self.add_sensors(history.sensors)

@@ -12,6 +12,8 @@ from .care import CareSettings
 from .language import Endpoint
 from .recording import Sensor
 
+MOST_ROOMS = 200
+
 Text = Annotated[str, msgspec.Meta(min_length=1, max_length=255)]
 
 
@@ -27,7 +29,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     language: Text = "en"
     administrators: Annotated[list[Text], msgspec.Meta(max_length=1000)] = []
     """The ids of Home Assistant's. Only they are admitted through ingress."""
-    rooms: Annotated[list[Room], msgspec.Meta(max_length=200)] = []
+    rooms: Annotated[list[Room], msgspec.Meta(max_length=MOST_ROOMS)] = []
     entities: Annotated[list[Sensor], msgspec.Meta(max_length=5000)] = []
     devices: Annotated[list[Device], msgspec.Meta(max_length=200)] = []
     listening: bool = True

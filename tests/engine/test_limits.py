@@ -45,6 +45,15 @@ def test_too_many_answers_are_refused(tmp_path):
         read_answers(write_answers(tmp_path / "answers.csv", routine(1)[:1] * 50_001))
 
 
+@pytest.mark.parametrize(("count", "rooms"), [(10_001, 1), (201, 201)])
+def test_a_recording_has_only_so_many_sensors_and_rooms(tmp_path, count, rooms):
+    sensors = [Sensor(f"binary_sensor.s{n}", room=f"room {n % rooms}") for n in range(count)]
+    with closing(Home(tmp_path)) as home:
+        with pytest.raises(InputError, match="limit of 10,000 sensors in 200 rooms"):
+            home.import_history(History(sensors, {}, {}, START, START))
+        assert not home.outline().sensors
+
+
 def test_a_room_takes_only_so_many_names(tmp_path):
     answers = [Answer(START + n, START + n + 1, "kitchen", "", f"activity {n}") for n in range(50_000)]
     with closing(Home(make_home(tmp_path / "home"))) as home:

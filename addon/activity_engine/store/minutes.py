@@ -2,6 +2,7 @@
 
 import logging
 import zlib
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,6 +28,11 @@ def expand(stored: bytes) -> list[Signals]:
     try:
         t, names, values = unpack(zlib.decompress(stored), tuple[np.ndarray, list[str], np.ndarray])
     except (zlib.error, InputError) as error:
-        _LOG.warning("Leaving out a damaged minute of history: %s", error)
+        _warn_once(str(error))
         return []
     return [Signals(t.T.copy().view("<f8").ravel(), names, values.T.copy().view("<f2"))]
+
+
+@lru_cache(16)
+def _warn_once(cause: str) -> None:
+    _LOG.warning("Leaving out damaged minutes of history: %s", cause)
