@@ -174,6 +174,13 @@ def test_an_entity_that_is_unticked_stops_being_used(home):
     assert HOB not in home.outline().sensors
 
 
+def test_a_new_time_zone_is_learned_with(home):
+    home.answer(answers(routine(1)))
+    assert Study(home).learn()["kitchen"].model.layout.time_zone == "UTC"
+    home.configure({"time_zone": "Asia/Tokyo"})
+    assert Study(home).learn()["kitchen"].model.layout.time_zone == "Asia/Tokyo"
+
+
 def test_models_are_only_a_cache(home):
     home.answer(answers(routine(1)))
     learned = Study(home).learn()["kitchen"]

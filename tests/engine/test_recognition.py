@@ -216,3 +216,18 @@ def test_experts_vote_together_as_they_do_one_by_one(rig_model, later_rig):
     for ensemble in (recogniser.zones, recogniser.activities):
         votes = sum(one.weight * one.vote(inputs, len(ensemble.classes)) for one in ensemble.experts)
         np.testing.assert_allclose(ensemble.probabilities(inputs), normalised(votes), atol=1e-4)
+
+
+def test_wrong_answers_that_are_outvoted_cost_little_reliability():
+    doings, other = routine(60), {"cooking": "washing up", "washing up": "cooking"}
+    labels = [replace(d, activity=other[d.activity]) if i % 5 == 0 else d for i, d in enumerate(doings[::7])]
+    model = teach(kitchen(doings), labels)
+    assert share_recognised(episodes(model, kitchen(LATER)), LATER) > 0.9
+    assert min(one.score for one in model.reliability.values()) > 0.82
+
+
+def test_answers_that_follow_each_other_without_a_gap_can_be_held_out():
+    names = ["cooking", "washing up"] * 6
+    doings = [Label(START + 600 * i, START + 600 * (i + 1), None, name) for i, name in enumerate(names)]
+    uses = [replace(doing, end=doing.end - 1) for doing in doings]
+    assert min(one.score for one in teach(kitchen(uses), doings).reliability.values()) > 0.5
