@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 
 from activity_engine.answers import NOTHING, Label, spans_of, spread
 from activity_engine.features import Observer, Spans, survey
-from activity_engine.moments import Prospect, choose_questions, find_candidates
+from activity_engine.moments import Candidates, Prospect, choose_questions, find_candidates
 from activity_engine.moments.changes import surprise
 from activity_engine.moments.clusters import representatives, score
 from tests.engine.made_up import START, frame_history, routine, state_history, state_rows, thermal
@@ -111,6 +111,18 @@ def test_questions_thin_out_until_something_new_happens():
     answered = doings[:12] + [Label(q.start, q.end, None, about(q, doings)) for q in unsettled(doings, doings[:12])]
     assert all(about(question, doings) == NOTHING for question in unsettled(doings, answered))
     assert (new.start, new.end) in [(q.start, q.end) for q in unsettled([*doings, new], answered)]
+
+
+def test_doubt_counts_for_more_once_a_room_has_had_many_answers():
+    points, start, ones = np.random.default_rng(0).normal(size=(500, 6)), START + 10.0 * np.arange(500), np.ones(500)
+    candidates, doubtful = Candidates(start, start + 5, ones, ones, {"sensor": points}), points[:, 0] > 1
+
+    def doubtful_questions(earlier):
+        asked = Spans.at(START - np.arange(earlier, 0, -1.0))  # Before the history, so that they explain nothing.
+        questions = choose_questions([Prospect("kitchen", candidates, asked, 0.4 * doubtful, ones)], 20)
+        return doubtful[start.searchsorted([question.start for question in questions])].sum()
+
+    assert doubtful_questions(0) < 10 < doubtful_questions(40)
 
 
 def test_of_alike_moments_the_recent_are_asked_about():

@@ -9,10 +9,19 @@ _TIME_WEIGHT = 2.0
 _BATCH = 512
 
 
+def centre_and_spread(block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of each column's known values, or zero if it has none."""
+    known = np.isfinite(block)
+    count = known.sum(axis=0).clip(1)
+    centre = block.sum(axis=0, where=known, dtype=float) / count
+    spread = np.sqrt(((block - centre.astype(block.dtype)) ** 2).sum(axis=0, where=known, dtype=float) / count)
+    return centre.astype(np.float32), spread.astype(np.float32)
+
+
 def standardise(block: np.ndarray) -> np.ndarray:
     """Unit variance with outliers clipped. Rows that start with NaN stay missing; other gaps become the mean."""
-    values = np.ma.masked_invalid(block)
-    scaled = ((values - values.mean(axis=0)) / (values.std(axis=0) + 1e-3)).filled(0).clip(-3, 3)
+    centre, spread = centre_and_spread(block)
+    scaled = np.where(np.isfinite(block), (block - centre) / (spread + 1e-3), 0).clip(-3, 3)
     return np.where(np.isnan(block[:, :1]), np.nan, scaled).astype(np.float32)
 
 

@@ -19,6 +19,7 @@ _REACH = 0.24  # The squared distance over which a first answer explains other m
 _FINER_AFTER = 25  # With more answers, each has less to explain.
 _TRUST = 0.9  # An answer may be wrong, so it never settles a matter.
 _LEAST_DOUBT = 0.6
+_EXPLORED_AFTER, _MOST_KEENNESS = 10, 15
 _SETTLED = 0.12  # With less need than this, a moment is neither new nor uncertain.
 _LONG_AGO, _DAILY_FADE = 0.95, 0.6  # People forget, so of two about equal moments the later is asked about.
 _CROWD_SAMPLE = 300
@@ -75,6 +76,12 @@ def _promise(prospect: Prospect, answered: np.ndarray) -> np.ndarray:
     return np.asarray(promise)
 
 
+def _curiosity(prospect: Prospect) -> np.ndarray:
+    """A room's first answers find its activities. Later ones do most good where those are mixed up."""
+    keenness = min((len(prospect.asked) / _EXPLORED_AFTER) ** 2, _MOST_KEENNESS)
+    return np.asarray(1 + keenness * prospect.doubt / (_LEAST_DOUBT + prospect.doubt))
+
+
 class _Coverage:
     """How much each of a room's candidates still needs explaining, and which proposal would do most."""
 
@@ -93,7 +100,7 @@ class _Coverage:
         days = (candidates.end.max() - candidates.end[self._rows]) // 86_400
         self._freshness = _LONG_AGO + (1 - _LONG_AGO) * _DAILY_FADE**days
         self._promise = _promise(prospect, answered)
-        self._worth = (self._weigh() * self._promise).astype(np.float32)
+        self._worth = (self._weigh() * self._promise * _curiosity(prospect)).astype(np.float32)
         unexplained = (1 - self._likeness(np.flatnonzero(answered))).prod(axis=0)
         self._need = (unexplained * (_LEAST_DOUBT + prospect.doubt)).astype(np.float32)
         self.open = np.ones(len(self._rows), bool)

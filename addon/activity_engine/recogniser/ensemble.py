@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from ..features import Blocks
+from ..moments.embedding import centre_and_spread
 from .classifiers import Classifier, Forest, Linear
 
 _BATCH = 128  # Rows whose walk through the trees fits in the processor's cache.
@@ -20,9 +21,8 @@ class Scale(msgspec.Struct, eq=False):
 
     @classmethod
     def of(cls, block: np.ndarray) -> Self:
-        values = np.ma.masked_invalid(block)
-        spread = values.std(axis=0).filled(0)
-        return cls(values.mean(axis=0).filled(0).astype(np.float32), (spread + 0.01).astype(np.float32))
+        centre, spread = centre_and_spread(block)
+        return cls(centre, spread + 0.01)
 
 
 class Inputs:
