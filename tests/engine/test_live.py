@@ -19,7 +19,7 @@ from activity_engine.settings import Settings
 from activity_engine.tree import Kind, Node, Tree
 from sensor_bridge.errors import InputError
 from sensor_bridge.frames import Modality
-from tests.engine.made_up import HOB, KITCHEN, MOTION, START, routine, state_history, state_rows, teach
+from tests.engine.made_up import HOB, KITCHEN, MOTION, START, routine, state_history, state_rows, teach, thermal
 from tests.panel.served import serving
 
 COOKING = {MOTION.id: "on", HOB.id: "1500"}
@@ -184,3 +184,11 @@ async def test_what_ended_just_before_midnight_was_last_seen_then_though_it_is_n
         served.engine.board.ended.append(Episode("id", "kitchen", cooking.id, None, START - 60, START - 10))
         (total,) = await read_totals(served.engine, START, START + 5)
     assert (total.last_seen.timestamp(), total.seconds) == (START - 10, 0)
+
+
+def test_a_sensor_that_starts_in_an_empty_room_is_stored_even_if_a_save_comes_before_it_is_added():
+    intake, sensor = Intake(History([], {}, {}, 0, 0), {}, START), Sensor("grid", Modality.THERMAL, "kitchen")
+    intake.add_frames(sensor, thermal(1, lambda *_: None), START + 1)
+    intake.take_unsaved(START + 1)
+    intake.expect([sensor], [], START + 1)
+    assert len(intake.take_unsaved(START + 1).signals["grid"]) == 1

@@ -127,6 +127,10 @@ class Intake:
         """What has not been stored yet. What recognition no longer needs is then let go."""
         self.digest(now)
         history, unsaved = self.history, self._unsaved_from
+        # A newcomer is in no room yet, so its first tick would not be kept, and learning would not know of it.
+        waiting = {
+            id: unsaved.pop(id) for id in (unsaved.keys() & history.signals) - {one.id for one in history.sensors}
+        }
         signals = occupied_time(history).signals
         batch = History(
             history.sensors,
@@ -140,6 +144,7 @@ class Intake:
         history.signals.update({id: one.since(one.t[-1] - 2 * VISIT_GAP) for id, one in history.signals.items()})
         # A state that still holds is handed over again, which shows that it was still being watched.
         self._unsaved_from = {id: float(log.t[-1]) for id, log in batch.states.items() if log.known[-1:].any()}
+        self._unsaved_from |= waiting
         return batch
 
     def is_reporting(self, id: str, now: float) -> bool:
