@@ -11,7 +11,7 @@ from ..recording import StateLog
 from .arrays import filled
 from .history import History
 from .profiles import Profile
-from .spans import Spans, Stack
+from .spans import Spans, Stack, window_edges
 from .tracks import NO_STATES, Track, log_age
 
 
@@ -58,7 +58,7 @@ class Entities:
         return Stack([use for track in self.tracks for use in track.uses])
 
     def _levels(self, ticks: np.ndarray, windows: np.ndarray) -> np.ndarray:
-        edges = ticks - np.concatenate([[0], windows])[:, None]
+        edges = window_edges(ticks, windows)
         levels = [track.levels(edges) for track in self.tracks if track.profile.threshold is not None]
         scaled = np.arcsinh(np.reshape(levels, (len(levels), *edges.shape)))  # This suits watts as well as degrees.
         now = scaled[:, :1]

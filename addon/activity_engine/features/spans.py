@@ -84,6 +84,11 @@ class Spans:
         return np.array([lengths[1:], lengths[:-1].cumsum()])
 
 
+def window_edges(ticks: np.ndarray, windows: np.ndarray) -> np.ndarray:
+    """A row of the ticks themselves, and then one for where each window begins."""
+    return np.asarray(ticks - np.concatenate([[0], windows])[:, None])
+
+
 class Recent(NamedTuple):
     """Sets by ticks; `share` and `begun` are sets by windows by ticks."""
 
@@ -105,7 +110,7 @@ class Stack:
 
     def recent(self, ticks: np.ndarray, windows: np.ndarray) -> Recent:
         """What each set says of each tick, and of the windows that end there."""
-        edges = ticks - np.concatenate([[0], windows])[:, None]
+        edges = window_edges(ticks, windows)
         rows = np.array([start.searchsorted(edges, "right") for start in self._starts]) + self._firsts
         age = edges - self._start.take(rows)
         covered = self._before.take(rows) + np.minimum(age, self._length.take(rows))

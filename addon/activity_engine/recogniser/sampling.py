@@ -55,7 +55,7 @@ class Sampler:
         owner = np.repeat(np.arange(len(start)), counts)
         place = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner] + self._random.random(len(owner))
         place, length = place / counts[owner], (end - start)[owner]
-        lull = self._observer.signs().since((start + end) / 2) > self._pause
+        lull = self._observer.quiet((start + end) / 2) > self._pause
         times = start[owner] + np.where(lull[owner], self._early(place, length), place * length)
         return np.ceil(times / self._step) * self._step, owner
 

@@ -72,7 +72,7 @@ def _patience(examples: Examples, observer: Observer) -> np.ndarray:
     least, most = (_LEAST_FAST_PATIENCE, VISIT_GAP) if observer.layout.is_fast else (PAUSE, MEMORY)
     answered = examples.answered
     longest = np.zeros(len(examples.usable))
-    np.maximum.at(longest, examples.answer[answered], observer.signs().since(examples.ticks[answered]))
+    np.maximum.at(longest, examples.answer[answered], observer.quiet(examples.ticks[answered]))
     if not observer.layout.is_fast:
         longest = np.maximum(longest, [label.end - label.start for label in examples.labels])
     patience = np.zeros(len(examples.activities.ids))
